@@ -1,0 +1,108 @@
+import js from "@eslint/js";
+import reactHooks from "eslint-plugin-react-hooks";
+import globals from "globals";
+import ts from "typescript-eslint";
+
+const base = ["kube", "release", "mcs-hash", "capture", "fleet"];
+const domains = ["versions", "hashes", "numa", "rollouts"];
+const core = [...base, ...domains, "report"];
+
+// Data flows one way. Each folder of lib/ may import only the folders listed here: see docs/architecture.md.
+const mayImport = {
+  kube: [],
+  release: [],
+  "mcs-hash": [],
+  capture: ["kube", "mcs-hash"],
+  sources: ["capture", "kube"],
+  fleet: ["capture", "kube", "release"],
+  ...Object.fromEntries(domains.map((domain) => [domain, base])),
+  report: [...base, ...domains],
+  "go-source": ["mcs-hash"],
+  demo: ["mcs-hash"],
+  store: ["capture", "report", "fleet", "release"],
+  api: core,
+};
+
+const tests = ["**/*.test.{ts,tsx}", "test/**", "e2e/**", "bench/**", "scripts/**"];
+const adapters = ["lib/sources/live/**", "lib/sources/**/node/**"];
+const impure = {
+  regex: "^(node:|react|next($|/)|kysely|pg$|better-sqlite3)",
+  message: "The core is pure: it also runs in a browser worker.",
+};
+const parent = { regex: "^\\.\\./\\.\\./", message: "Import from another folder as @/…" };
+
+function layer(folder, { files = [`lib/${folder}/**`], ignores = [], pure = false } = {}) {
+  const allowed = [folder, ...mayImport[folder]];
+  const outside = {
+    regex: `^@/(?!lib/(${allowed.join("|")})(/|$)|package\\.json$)`,
+    message: `lib/${folder} may import only from: ${allowed.join(", ")}.`,
+  };
+  return {
+    files,
+    ignores: [...tests, ...ignores],
+    rules: { "no-restricted-imports": ["error", { patterns: [outside, parent, ...(pure ? [impure] : [])] }] },
+  };
+}
+
+export default ts.config(
+  { ignores: [".next", "dist", ".cache", "test-results", "next-env.d.ts"] },
+  js.configs.recommended,
+  ts.configs.strict,
+  { languageOptions: { globals: { ...globals.node, ...globals.browser } } },
+  {
+    rules: { "@typescript-eslint/no-unused-vars": ["error", { ignoreRestSiblings: true }], eqeqeq: "error" },
+  },
+  {
+    files: ["{app,cli,components,lib}/**/*.{ts,tsx}"],
+    ignores: tests,
+    languageOptions: { parserOptions: { projectService: true } },
+    rules: {
+      "@typescript-eslint/explicit-module-boundary-types": "error",
+      "@typescript-eslint/no-floating-promises": "error",
+      "@typescript-eslint/switch-exhaustiveness-check": [
+        "error",
+        { considerDefaultExhaustiveForUnions: true },
+      ],
+    },
+  },
+  {
+    files: tests,
+    rules: { "@typescript-eslint/no-explicit-any": "off", "@typescript-eslint/no-non-null-assertion": "off" },
+  },
+  { files: ["{app,components,lib/api}/**/*.{ts,tsx}"], ...reactHooks.configs.flat.recommended },
+  ...core.map((folder) => layer(folder, { pure: true })),
+  layer("sources", { ignores: adapters, pure: true }),
+  layer("sources", { files: adapters }),
+  ...["go-source", "demo", "store", "api"].map((folder) => layer(folder)),
+  {
+    files: ["components/**"],
+    ignores: tests,
+    rules: {
+      "no-restricted-imports": [
+        "error",
+        {
+          patterns: [
+            {
+              regex: "^(node:|@/(app|cli|lib/(server|store|go-source|sources/live))(/|$))",
+              message: "Components use lib/api and pure code only.",
+            },
+          ],
+        },
+      ],
+    },
+  },
+  {
+    files: core.map((folder) => `lib/${folder}/**`),
+    ignores: tests,
+    rules: {
+      "no-restricted-syntax": [
+        "error",
+        {
+          selector:
+            "NewExpression[callee.name='Date'][arguments.length=0], MemberExpression[object.name='Date'][property.name='now']",
+          message: "The core has no clock: use the capture's time.",
+        },
+      ],
+    },
+  },
+);

@@ -1,0 +1,86 @@
+import { type BuildFile, unpackBuilds } from "./build-file";
+import bundledFile from "./data/builds.json";
+import { fnv1a } from "./fnv";
+import type { GoDialect } from "./go-json";
+import { type Layout, LayoutPacker } from "./layout";
+
+export { type BuildFile, buildFileSchema } from "./build-file";
+
+/** A set of openshift/hypershift commits that hash alike. One source gives both the operators. */
+export interface Build extends GoDialect {
+  /** Only a label: ocp-4.22 is also HyperShift Operator v0.1.75. */
+  id: string;
+  /** The day of the commit that the layout was read from. */
+  date: string;
+  /** The Go type ClusterConfiguration. */
+  layout: Layout;
+  /** Whether the text passes through the fix for OCPBUGS-50860 before it is hashed. */
+  mapper: boolean;
+  tags: string[];
+  /** The OpenShift minors, such as 4.17, of which some z-stream may carry this build as its control plane operator. */
+  releases: string[];
+  /** The first 12 digits of each commit. */
+  commits: string[];
+}
+
+export interface BuildTable {
+  version: string;
+  /** The bundled builds in the order of their layouts' history, then the added ones. */
+  builds: Build[];
+}
+
+const bundled = unpackBuilds(bundledFile as BuildFile);
+
+export const bundledBuilds: BuildTable = {
+  version: bundled.reduce((newest, { date }) => (date > newest ? date : newest), ""),
+  builds: bundled,
+};
+
+/** Whether two builds give the same hash for every configuration. */
+export function hashAlike(a: Build, b: Build): boolean {
+  const packer = new LayoutPacker();
+  const traits = ({ layout, mapper, shortEscapes, omitzero }: Build): string =>
+    [packer.pack(layout), mapper, shortEscapes, omitzero].join();
+  return traits(a) === traits(b);
+}
+
+const union = (a: string[], b: string[]): string[] => [...new Set([...a, ...b])];
+
+/**
+ * A build with a known id extends that build. If it hashes differently it gets an id of its own, because Captures keep
+ * hashes by id.
+ */
+export function withBuild(builds: Build[], added: Build): Build[] {
+  const known = builds.find(({ id }) => id === added.id);
+  if (!known) return [...builds, added];
+  if (!hashAlike(known, added)) return withBuild(builds, { ...added, id: `${added.id}+added` });
+  return builds.with(builds.indexOf(known), {
+    ...known,
+    date: added.date > known.date ? added.date : known.date,
+    tags: union(known.tags, added.tags),
+    releases: union(known.releases, added.releases),
+    commits: union(known.commits, added.commits),
+  });
+}
+
+export function addBuilds(table: BuildTable, files: BuildFile[]): BuildTable {
+  if (files.length === 0) return table;
+  return {
+    version: `${table.version}+${fnv1a(JSON.stringify(files))}`,
+    builds: files.flatMap(unpackBuilds).reduce(withBuild, table.builds),
+  };
+}
+
+const shortestCommit = 7;
+
+/** The build of a tag (with or without its v), a commit or a build id. An ambiguous commit prefix names none. */
+export function findBuild(table: BuildTable, ref: string): Build | undefined {
+  const named = table.builds.findLast(
+    ({ id, tags }) => id === ref || tags.includes(ref) || tags.includes(`v${ref}`),
+  );
+  if (named || !/^[0-9a-f]+$/i.test(ref) || ref.length < shortestCommit || ref.length > 40) return named;
+  const prefix = ref.toLowerCase().slice(0, 12);
+  const matches = (build: Build): string[] => build.commits.filter((commit) => commit.startsWith(prefix));
+  if (new Set(table.builds.flatMap(matches)).size !== 1) return undefined;
+  return table.builds.findLast((build) => matches(build).length > 0);
+}

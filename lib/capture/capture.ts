@@ -1,0 +1,60 @@
+import { z } from "zod";
+import { KIND_NAMES, KINDS, type Kept, type Kind, type Objects } from "./kinds";
+
+export const CAPTURE_FORMAT = "skewscope-capture";
+export const CAPTURE_FORMAT_VERSION = 1;
+
+/** "absent" means that the cluster does not serve the kind. A kind with no entry was not collected. */
+const coverageState = z.enum(["read", "absent", "forbidden", "unreadable"]);
+
+function keptList(kind: Kind): z.ZodType {
+  const { schema, keeps = () => true } = KINDS[kind];
+  return z
+    .array(schema)
+    .transform((all: Kept[]) => all.filter((object) => keeps(object.metadata)))
+    .optional();
+}
+
+const objectsSchema = z.object(Object.fromEntries(KIND_NAMES.map((kind) => [kind, keptList(kind)])));
+
+/** What one API server held: an inspect tree, an Insights archive, a live pull, or one loose file. */
+const rootSchema = z.object({
+  path: z.string(),
+  /** A "loose" file or paste does not say which cluster it is from, and may mix management and guest objects. */
+  layout: z.enum(["inspect", "insights", "gather-extra", "live", "loose"]),
+  /** The HostedCluster's name, for the `hostedcluster-<name>` folder of a dump. */
+  guestOf: z.string().optional(),
+  /** must-gather-clean changed names and addresses, so no hash can be recomputed. */
+  obfuscated: z.boolean().optional(),
+  /** Null when the input does not state it. */
+  capturedAt: z.iso.datetime().nullable(),
+  coverage: z.partialRecord(z.enum(KIND_NAMES), coverageState),
+  objects: objectsSchema as z.ZodType as z.ZodType<Partial<Objects>>,
+});
+
+const warningSchema = z.object({
+  path: z.string(),
+  message: z.string(),
+  /** The input ended early, so anything may be missing. */
+  truncated: z.boolean().optional(),
+});
+
+/** Parsing also reduces, so a Capture from elsewhere holds no more than one made here. */
+export const captureSchema = z.object({
+  format: z.literal(CAPTURE_FORMAT),
+  formatVersion: z.literal(CAPTURE_FORMAT_VERSION),
+  /** The file's or the kubeconfig context's name. */
+  name: z.string(),
+  roots: z.array(rootSchema),
+  warnings: z.array(warningSchema),
+});
+
+export type Capture = z.output<typeof captureSchema>;
+export type Root = z.output<typeof rootSchema>;
+export type Warning = z.output<typeof warningSchema>;
+export type CoverageState = z.output<typeof coverageState>;
+export type Coverage = Root["coverage"];
+
+export function captureOf(name: string, roots: Root[], warnings: Warning[] = []): Capture {
+  return { format: CAPTURE_FORMAT, formatVersion: CAPTURE_FORMAT_VERSION, name, roots, warnings };
+}

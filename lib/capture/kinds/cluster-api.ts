@@ -1,0 +1,24 @@
+import { nodeInfo } from "./core";
+import { count, kubeObject, struct, text } from "./fields";
+
+const machineSpec = struct({ version: text, clusterName: text, bootstrap: struct({ dataSecretName: text }) });
+
+export const Machine = kubeObject({
+  spec: machineSpec,
+  status: struct({ phase: text, nodeRef: struct({ name: text, uid: text }), nodeInfo }),
+});
+
+export const MachineSet = kubeObject({
+  spec: struct({ replicas: count, template: struct({ spec: machineSpec }) }),
+  status: struct({
+    observedGeneration: count,
+    replicas: count,
+    readyReplicas: count,
+    availableReplicas: count,
+    // v1beta1 has the first, v1beta2 the second.
+    updatedReplicas: count,
+    upToDateReplicas: count,
+  }),
+});
+
+export const MachineDeployment = MachineSet;

@@ -1,0 +1,93 @@
+// The building blocks of the kinds. A Zod object drops what it does not list, so each schema
+// both validates an object and reduces it to what a Capture keeps.
+import { z } from "zod";
+import { ANNOTATION } from "@/lib/kube/well-known";
+import { withoutUrlCredentials } from "../credentials";
+
+const MAX_MESSAGE_LENGTH = 2000;
+
+type Optional<T extends z.ZodType> = z.ZodOptional<z.ZodType<z.output<T> | undefined>>;
+type Kept<Shape extends z.ZodRawShape> = z.ZodObject<Shape & typeof everyObject>;
+
+/** Kubernetes writes null for some absent fields, such as an empty list. */
+export function optional<T extends z.ZodType>(schema: T): Optional<T> {
+  return schema
+    .nullable()
+    .transform((value) => value ?? undefined)
+    .optional();
+}
+
+export function struct<Shape extends z.ZodRawShape>(shape: Shape): Optional<z.ZodObject<Shape>> {
+  return optional(z.object(shape));
+}
+
+export function listOf<Shape extends z.ZodRawShape>(shape: Shape): Optional<z.ZodArray<z.ZodObject<Shape>>> {
+  return optional(z.array(z.object(shape)));
+}
+
+export const name = z.string();
+export const text = optional(z.string());
+export const texts = optional(z.array(z.string()));
+export const count = optional(z.number());
+export const flag = optional(z.boolean());
+export const intOrString = optional(z.union([z.number(), z.string()]));
+export const nameRef = struct({ name: text });
+export const labels = optional(
+  z.record(
+    z.string(),
+    z
+      .string()
+      .nullable()
+      .transform((value) => value ?? ""),
+  ),
+);
+export const url = optional(z.string().transform(withoutUrlCredentials));
+
+function reduceMessage(message: string): string {
+  // The machine config daemon follows this phrase with a diff of the file, which may be the pull secret.
+  const withoutFileContent = message.replace(/(content mismatch for file \S+)[^]*/, "$1");
+  return withoutUrlCredentials(withoutFileContent.slice(0, 2 * MAX_MESSAGE_LENGTH)).slice(
+    0,
+    MAX_MESSAGE_LENGTH,
+  );
+}
+
+export const message = optional(z.string().transform(reduceMessage));
+
+export const condition = { type: name, status: text, reason: text, message, lastTransitionTime: text };
+export const conditions = listOf(condition);
+
+export const requirements = listOf({ key: name, operator: name, values: texts });
+export const labelSelector = struct({ matchLabels: labels, matchExpressions: requirements });
+
+const keptAnnotations = new Set<string>(Object.values(ANNOTATION));
+
+const annotations = optional(
+  z.record(z.string(), z.unknown()).transform((all) => {
+    const kept = Object.entries(all).filter(([key]) => keptAnnotations.has(key));
+    return Object.fromEntries(kept.map(([key, value]) => [key, reduceMessage(String(value ?? ""))]));
+  }),
+);
+
+const everyObject = {
+  /** The file or API path that the object came from. */
+  source: z.string(),
+  /** Set when fields may be missing: the object is a row of a pasted table, or was recovered from a broken file. */
+  partial: z.enum(["table", "recovered"]).optional(),
+  metadata: z.object({
+    name,
+    namespace: text,
+    uid: text,
+    resourceVersion: text,
+    generation: count,
+    creationTimestamp: text,
+    deletionTimestamp: text,
+    labels,
+    annotations,
+    ownerReferences: listOf({ kind: name, name, uid: text, controller: flag }),
+  }),
+};
+
+export function kubeObject<Shape extends z.ZodRawShape>(shape: Shape): Kept<Shape> {
+  return z.object({ ...shape, ...everyObject }) as Kept<Shape>;
+}

@@ -1,0 +1,66 @@
+import { z } from "zod";
+import {
+  conditions,
+  intOrString,
+  kubeObject,
+  labels,
+  labelSelector,
+  listOf,
+  name,
+  optional,
+  struct,
+  text,
+  texts,
+} from "./fields";
+
+// Validation only counts a node group's annotations, so their values are not kept.
+const annotationKeys = optional(
+  z
+    .record(z.string(), z.unknown())
+    .transform((all) => Object.fromEntries(Object.keys(all).map((key) => [key, ""]))),
+);
+
+export const NUMAResourcesOperator = kubeObject({
+  spec: struct({
+    imageSpec: text,
+    nodeGroups: listOf({
+      machineConfigPoolSelector: labelSelector,
+      poolName: text,
+      annotations: annotationKeys,
+      config: struct({ infoRefreshPause: text }),
+    }),
+  }),
+  status: struct({
+    machineconfigpools: listOf({ name }),
+    // Upstream keeps the pool's name under `selector`.
+    nodeGroups: listOf({ selector: text }),
+    daemonsets: listOf({ namespace: text, name: text }),
+    conditions,
+  }),
+});
+
+export const NUMAResourcesScheduler = kubeObject({
+  spec: struct({ imageSpec: text }),
+  status: struct({ schedulerName: text, conditions }),
+});
+
+export const NodeResourceTopology = kubeObject({
+  // The other attributes fingerprint the node's pods, and would make every pull differ from the last.
+  attributes: listOf({ name, value: text })
+    .transform((all) => all?.filter((attribute) => attribute.name.startsWith("topologyManager")))
+    .optional(),
+  topologyPolicies: texts,
+  zones: listOf({
+    name,
+    type: text,
+    resources: listOf({ name, capacity: intOrString, allocatable: intOrString, available: intOrString }),
+  }),
+});
+
+export const PerformanceProfile = kubeObject({
+  spec: struct({
+    nodeSelector: labels,
+    machineConfigPoolSelector: labels,
+    numa: struct({ topologyPolicy: text }),
+  }),
+});

@@ -1,0 +1,22 @@
+// Facts read from text that no API serves, shaped like objects so that they are kept and joined the same way.
+import { kubeObject, listOf, name, text } from "./fields";
+
+/** The output of `rpm -q` on one host, which names the object. */
+export const HostPackages = kubeObject({ packages: listOf({ name, version: name, release: text }) });
+
+/** The output of `oc version` on OpenShift 3, named after the server that answered, or "client" if none did. */
+export const OcVersion = kubeObject({ client: text, server: text, kubernetes: text });
+
+/** The version variables of an openshift-ansible inventory. */
+export const Inventory = kubeObject({
+  openshift_image_tag: text,
+  openshift_pkg_version: text,
+  openshift_release: text,
+});
+
+/** The commit in an operator's first log line, named after the pod and in its namespace. */
+export const OperatorStartup = kubeObject({
+  /** "hypershift-operator-manager" or "hypershift-controlplane-manager". */
+  manager: name,
+  commit: name,
+});

@@ -1,0 +1,94 @@
+import { z } from "zod";
+import {
+  condition,
+  conditions,
+  count,
+  flag,
+  intOrString,
+  kubeObject,
+  labels,
+  labelSelector,
+  listOf,
+  name,
+  optional,
+  requirements,
+  struct,
+  text,
+  texts,
+} from "./fields";
+
+const KEPT_ENV = ["MIRRORED_RELEASE_IMAGE", "ENABLE_CPO_OVERRIDES"];
+
+const env = optional(
+  z.array(z.object({ name, value: z.unknown().optional() })).transform((variables) => {
+    const kept = variables.filter((variable) => KEPT_ENV.includes(variable.name));
+    return kept.length > 0
+      ? kept.map((each) => ({ name: each.name, value: String(each.value ?? "") }))
+      : undefined;
+  }),
+);
+
+const requiredPodTerms = struct({
+  requiredDuringSchedulingIgnoredDuringExecution: listOf({
+    topologyKey: name,
+    labelSelector,
+    namespaces: texts,
+    namespaceSelector: labelSelector,
+    matchLabelKeys: texts,
+    mismatchLabelKeys: texts,
+  }),
+});
+
+const podSpec = struct({
+  nodeName: text,
+  nodeSelector: labels,
+  tolerations: listOf({ key: text, operator: text, value: text, effect: text }),
+  affinity: struct({
+    nodeAffinity: struct({
+      requiredDuringSchedulingIgnoredDuringExecution: struct({
+        nodeSelectorTerms: listOf({ matchExpressions: requirements, matchFields: requirements }),
+      }),
+    }),
+    podAffinity: requiredPodTerms,
+    podAntiAffinity: requiredPodTerms,
+  }),
+  containers: listOf({ name, image: text, env }),
+});
+
+const template = struct({ metadata: struct({ labels }), spec: podSpec });
+const replicated = { replicas: count, selector: labelSelector, template };
+const replicaCounts = {
+  observedGeneration: count,
+  replicas: count,
+  updatedReplicas: count,
+  readyReplicas: count,
+  availableReplicas: count,
+};
+
+export const Pod = kubeObject({
+  spec: podSpec,
+  status: struct({
+    phase: text,
+    conditions: conditions
+      .transform((all) => all?.filter(({ type }) => type === "Ready" || type === "PodScheduled"))
+      .optional(),
+    containerStatuses: listOf({ name, imageID: text }),
+  }),
+});
+
+export const Deployment = kubeObject({
+  spec: struct({
+    ...replicated,
+    paused: flag,
+    progressDeadlineSeconds: count,
+    strategy: struct({
+      type: text,
+      rollingUpdate: struct({ maxSurge: intOrString, maxUnavailable: intOrString }),
+    }),
+  }),
+  status: struct({ ...replicaCounts, conditions: listOf({ ...condition, lastUpdateTime: text }) }),
+});
+
+export const ReplicaSet = kubeObject({ spec: struct(replicated), status: struct(replicaCounts) });
+
+export const StatefulSet = kubeObject({ spec: struct(replicated), status: struct(replicaCounts) });

@@ -1,0 +1,45 @@
+import type { z } from "zod";
+import type { Coverage, CoverageState, Root, Warning } from "./capture";
+import { KINDS, type Kept, type Kind } from "./kinds";
+import { ObjectSet } from "./object-set";
+
+/** Names the field and what it should hold, never its value, which may be a secret. */
+export function describeIssue(error: z.ZodError): string {
+  return error.issues
+    .slice(0, 1)
+    .map((issue) => `${issue.path.join(".")}: ${issue.message}`)
+    .join();
+}
+
+/** The one door through which a cluster's objects enter a Capture. */
+export class RootBuilder {
+  readonly warnings: Warning[] = [];
+  readonly #objects = new ObjectSet();
+  readonly #coverage: Coverage = {};
+
+  /** Validates and reduces one object as the API serves it. An invalid one becomes a warning. */
+  add(kind: Kind, raw: object, source: string): void {
+    const { schema, keeps } = KINDS[kind];
+    const metadata = (raw as Partial<Kept>).metadata;
+    this.cover(kind, "read");
+    if (typeof metadata?.name === "string" && keeps?.(metadata) === false) return;
+
+    const parsed = schema.safeParse({ ...raw, source });
+    if (parsed.success) return this.#objects.add(kind, parsed.data);
+    this.cover(kind, "unreadable");
+    const name = typeof metadata?.name === "string" ? metadata.name : "without a name";
+    this.warnings.push({
+      path: source,
+      message: `${kind} ${name} was left out. ${describeIssue(parsed.error)}`,
+    });
+  }
+
+  /** A kind that was partly unreadable stays so, however much more of it is read. */
+  cover(kind: Kind, state: CoverageState): void {
+    if (this.#coverage[kind] !== "unreadable") this.#coverage[kind] = state;
+  }
+
+  build(facts: Omit<Root, "objects" | "coverage">): Root {
+    return { ...facts, coverage: this.#coverage, objects: this.#objects.present() };
+  }
+}

@@ -1,0 +1,42 @@
+const hypershift = "hypershift.openshift.io";
+const machineConfig = "machineconfiguration.openshift.io";
+
+/** Every annotation that a check reads. A Capture keeps these and no others. */
+export const ANNOTATION = {
+  revision: "deployment.kubernetes.io/revision",
+
+  capiMachine: "cluster.x-k8s.io/machine",
+  capiClusterNamespace: "cluster.x-k8s.io/cluster-namespace",
+
+  hostedCluster: `${hypershift}/cluster`,
+  nodePool: `${hypershift}/nodePool`,
+  releaseVersion: `${hypershift}/release-version`,
+  nodePoolCurrentConfig: `${hypershift}/nodePoolCurrentConfig`,
+  nodePoolCurrentConfigVersion: `${hypershift}/nodePoolCurrentConfigVersion`,
+  nodePoolTargetConfigVersion: `${hypershift}/nodePoolTargetConfigVersion`,
+  controlPlaneOperatorImage: `${hypershift}/control-plane-operator-image`,
+  installCliVersion: `${hypershift}/install-cli-version`,
+  skipReleaseImageValidation: `${hypershift}/skip-release-image-validation`,
+  disableIgnitionServer: `${hypershift}/disable-ignition-server`,
+  tokenExpiration: `${hypershift}/ignition-token-expiration-timestamp`,
+
+  currentConfig: `${machineConfig}/currentConfig`,
+  desiredConfig: `${machineConfig}/desiredConfig`,
+  currentImage: `${machineConfig}/currentImage`,
+  desiredImage: `${machineConfig}/desiredImage`,
+  desiredDrain: `${machineConfig}/desiredDrain`,
+  lastAppliedDrain: `${machineConfig}/lastAppliedDrain`,
+  machineConfigState: `${machineConfig}/state`,
+  machineConfigReason: `${machineConfig}/reason`,
+  releaseImageVersion: `${machineConfig}/release-image-version`,
+  osImageUrlOverridden: `${machineConfig}/os-image-url-overridden`,
+
+  numaMultiplePools: "config.node.openshift-kni.io/multiple-pools-per-tree",
+  numaPauseReconciliation: "config.numa-operator.openshift.io/pause-reconciliation",
+} as const;
+
+export const LABEL = {
+  nodePool: `${hypershift}/nodePool`,
+  kubeletConfig: `${hypershift}/kubeletconfig-config`,
+  os: "kubernetes.io/os",
+} as const;

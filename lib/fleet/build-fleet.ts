@@ -1,0 +1,156 @@
+import type { Capture, Root } from "@/lib/capture/capture";
+import type { Objects } from "@/lib/capture/kinds";
+import { LABEL } from "@/lib/kube/well-known";
+import { adoptAnonymous, type ApiServer, clusterIdsOf, groupByApiServer } from "./api-servers";
+import type { Cluster, Fleet } from "./cluster";
+import { hostedClusterIdOf, type HostedObjects, splitControlPlanes } from "./control-planes";
+import { groupBy } from "./group-by";
+import { HostedIndex, ownerOfServer, separateGuests } from "./guests";
+import { clusterName, fallbackKey, hostedVersion, reportedVersion } from "./identity";
+import { mergeCoverage, mergeObjects, provenanceOf } from "./merge-roots";
+import { machineConfigPoolMembership, nodePoolMembership } from "./pools";
+
+/** One API server's objects, divided into its own and those of the clusters that it hosts. */
+interface Site {
+  roots: ApiServer;
+  own: Objects;
+  hosted: HostedObjects[];
+}
+
+function siteOf(roots: ApiServer): Site {
+  return { roots, ...splitControlPlanes(mergeObjects(roots)) };
+}
+
+function roleOf({ own, hosted }: Site): Cluster["role"] {
+  if (hosted.length > 0) return "management";
+  const external = own.Infrastructure[0]?.status?.controlPlaneTopology === "External";
+  if (external || own.Node.some((node) => node.metadata.labels?.[LABEL.nodePool])) return "hosted";
+  const hasMasters = own.Node.some(
+    (node) => node.metadata.labels?.["node-role.kubernetes.io/master"] !== undefined,
+  );
+  const described = [own.MachineConfigPool, own.Infrastructure, own.Inventory, own.HostPackages].some(
+    (list) => list.length > 0,
+  );
+  return hasMasters || described ? "standalone" : "unknown";
+}
+
+function topLevelCluster(site: Site): Cluster {
+  const { roots, own } = site;
+  const [clusterId = null] = clusterIdsOf(roots);
+  const role = roleOf(site);
+  const version = reportedVersion(own.ClusterVersion[0]?.status);
+  const givenName =
+    roots.find((root) => root.layout === "live")?.path ?? roots.find((root) => root.guestOf)?.guestOf;
+  return {
+    key: clusterId ?? fallbackKey(own),
+    name:
+      givenName ??
+      clusterName(own) ??
+      `${role === "management" ? "management cluster" : "cluster"}${clusterId ? ` ${clusterId.slice(0, 8)}` : ""}`,
+    namespace: null,
+    clusterId,
+    infraId: own.Infrastructure[0]?.status?.infrastructureName ?? null,
+    role,
+    version,
+    objects: own,
+    coverage: mergeCoverage(roots),
+    hostedClusters: [],
+    ...provenanceOf(roots),
+    ...(role === "hosted" ? nodePoolMembership(own, own) : machineConfigPoolMembership(own, version)),
+  };
+}
+
+function hostedCluster(
+  hosted: HostedObjects,
+  management: Cluster,
+  guestRoots: Root[],
+  guest: Objects,
+): Cluster {
+  const { objects } = hosted;
+  const clusterId = hostedClusterIdOf(objects) ?? clusterIdsOf(guestRoots)[0] ?? null;
+  return {
+    key: clusterId ?? fallbackKey(objects),
+    name: hosted.name,
+    namespace: hosted.namespace,
+    clusterId,
+    infraId: objects.HostedCluster[0]?.spec?.infraID ?? objects.HostedControlPlane[0]?.spec?.infraID ?? null,
+    role: "hosted",
+    version: hostedVersion(objects, guest),
+    objects: guest,
+    coverage: mergeCoverage(guestRoots),
+    controlPlane: {
+      namespace: hosted.controlPlaneNamespace,
+      hostedCluster: objects.HostedCluster[0],
+      hostedControlPlane: objects.HostedControlPlane[0],
+      objects,
+      coverage: management.coverage,
+    },
+    management,
+    hostedClusters: [],
+    // Ages are judged on the management side's objects, so its time is the hosted cluster's.
+    capturedAt: management.capturedAt,
+    capturedAtIsEstimate: management.capturedAtIsEstimate,
+    obfuscated: management.obfuscated,
+    ...nodePoolMembership(objects, guest),
+  };
+}
+
+/** Sorts API servers into guests, by the hosted cluster that they belong to, and all the others. */
+function findGuests(servers: ApiServer[]): { guests: Map<string, ApiServer[]>; others: ApiServer[] } {
+  const sites = servers.map(siteOf);
+  const rootsOf = new Map(sites.flatMap((site) => site.hosted.map((hosted) => [hosted, site.roots])));
+  const index = new HostedIndex([...rootsOf.keys()]);
+  const byOwner = groupBy(sites, (site) =>
+    // A guest that hosts clusters of its own is shown as their management cluster.
+    site.hosted.length > 0
+      ? undefined
+      : ownerOfServer(site.roots, index, (hosted) => rootsOf.get(hosted) ?? []),
+  );
+  const guests = new Map<string, ApiServer[]>();
+  for (const [owner, owned] of byOwner)
+    if (owner)
+      guests.set(
+        referenceTo(owner),
+        owned.map((site) => site.roots),
+      );
+  return { guests, others: (byOwner.get(undefined) ?? []).map((site) => site.roots) };
+}
+
+/** Finds a hosted cluster again after more roots have joined its management cluster. */
+function referenceTo({ namespace, name, objects }: HostedObjects): string {
+  return `${namespace}/${name}/${objects.HostedCluster[0]?.metadata.uid}`;
+}
+
+/** Two clusters can claim one id: a HostedCluster being moved is on both of its management clusters. */
+function makeKeysUnique(clusters: Cluster[]): void {
+  for (const [key, claimants] of groupBy(clusters, (cluster) => cluster.key)) {
+    claimants.slice(1).forEach((cluster, index) => (cluster.key = `${key}-${index + 2}`));
+  }
+}
+
+/** Joins Captures that were given together into clusters, pools and nodes. */
+export function buildFleet(captures: Capture[]): Fleet {
+  const warnings = captures.flatMap((capture) => capture.warnings);
+  const { rest, guestParts } = separateGuests(captures.flatMap((capture) => capture.roots));
+  const { guests, others } = findGuests(groupByApiServer(rest, warnings));
+  const looseGuests = groupBy(guestParts, (each) => referenceTo(each.owner));
+
+  const clusters = adoptAnonymous(others).flatMap((roots) => {
+    const site = siteOf(roots);
+    const top = topLevelCluster(site);
+    top.hostedClusters = site.hosted.map((hosted) => {
+      const reference = referenceTo(hosted);
+      const guestRoots = [
+        ...(guests.get(reference) ?? []).flat(),
+        ...(looseGuests.get(reference) ?? []).map((each) => each.root),
+      ];
+      return hostedCluster(hosted, top, guestRoots, mergeObjects(guestRoots));
+    });
+    // `oc get hostedcluster` says nothing about the cluster that served it, so none is shown.
+    if (Object.values(site.own).some((list) => list.length > 0)) return [top, ...top.hostedClusters];
+    for (const hosted of top.hostedClusters) delete hosted.management;
+    return top.hostedClusters;
+  });
+  makeKeysUnique(clusters);
+  return { clusters, warnings };
+}

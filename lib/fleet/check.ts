@@ -1,0 +1,101 @@
+import type { Kept } from "@/lib/capture/kinds";
+import type { Cluster } from "./cluster";
+
+export const SEVERITIES = ["critical", "warning", "info"] as const;
+export const SCREENS = ["versions", "hashes", "numa", "rollouts"] as const;
+
+export type Severity = (typeof SEVERITIES)[number];
+export type Screen = (typeof SCREENS)[number];
+
+export interface Subject {
+  kind: string;
+  namespace?: string;
+  name: string;
+}
+
+export interface Evidence {
+  /** What the value is, with its field: "NodePool np-a status.version". */
+  label: string;
+  /** May have several lines. */
+  value: string;
+  /** The file, API path or catalogue source. */
+  source: string;
+}
+
+/** Build the text with the `shell` tag, so that a name from a cluster stays one word. */
+export interface Command {
+  /** Where to run it. "cluster" is a standalone cluster; "anywhere" needs no login. */
+  on: "management" | "guest" | "cluster" | "anywhere";
+  text: string;
+}
+
+export interface Fault {
+  /** Tells this fault from the check's others in one cluster. It makes the id, so it must outlast changes of subjects and severity. */
+  cause: string;
+  /** A suspected fault is reported as a warning at most. */
+  severity: Severity;
+  confidence: "confirmed" | "suspected";
+  /** At fault. What they were compared with is evidence. */
+  subjects: Subject[];
+  /** One plain sentence. */
+  summary: string;
+  /** The safe next step. Text in `backticks` is drawn as code. */
+  remedy: string;
+  evidence: Evidence[];
+  /** Read-only commands that confirm it, or settle a suspicion. */
+  commands: Command[];
+  /** The upstream bug that this is an instance of, such as "OCPBUGS-42881". */
+  bug?: string;
+}
+
+export interface Finding extends Omit<Fault, "cause"> {
+  id: string;
+  check: string;
+  cluster: string;
+}
+
+export interface Gap {
+  /** What could not be checked, and for lack of what. */
+  missing: string;
+  /** The command that collects it. */
+  howToCollect: string;
+  on?: Command["on"];
+}
+
+export interface Unknown extends Gap {
+  check: string;
+  cluster: string;
+}
+
+export type Outcome = { result: "pass" } | { result: "fail"; fault: Fault } | { result: "unknown"; gap: Gap };
+
+export interface Check<Knowledge = unknown> {
+  /** Never changes: links and alerts hold it. Also the name of its page in docs/checks. */
+  id: string;
+  title: string;
+  /** The rule in a sentence or two, shown beside the evidence. */
+  rule: string;
+  screen: Screen;
+  /** Gives no outcome for a cluster that the check does not apply to. */
+  run(cluster: Cluster, knowledge: Knowledge): Outcome[];
+}
+
+export const pass: Outcome = { result: "pass" };
+
+export function fail(fault: Fault): Outcome {
+  return { result: "fail", fault };
+}
+
+export function unknown(gap: Gap): Outcome {
+  return { result: "unknown", gap };
+}
+
+export function subjectOf(kind: string, { metadata }: Pick<Kept, "metadata">): Subject {
+  return { kind, ...(metadata.namespace ? { namespace: metadata.namespace } : {}), name: metadata.name };
+}
+
+/** Where to run a command about the cluster's own nodes and objects. */
+export function ownApiOf(cluster: Cluster): Command["on"] {
+  if (cluster.role === "hosted") return "guest";
+  return cluster.role === "management" ? "management" : "cluster";
+}

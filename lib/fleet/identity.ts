@@ -1,0 +1,51 @@
+// What a cluster is called, which version it reports, and the key that history and alerts know it by.
+import { digestOf } from "@/lib/capture/digest";
+import type { Kept, Objects } from "@/lib/capture/kinds";
+import { versionOfImage } from "@/lib/release/version";
+
+type VersionStatus = Pick<NonNullable<Kept<"ClusterVersion">["status"]>, "history" | "desired">;
+
+export function reportedVersion(status: VersionStatus | undefined): string | null {
+  const history = status?.history ?? [];
+  const entry = history.find(({ state }) => state === "Completed") ?? history[0];
+  return entry?.version || status?.desired?.version || null;
+}
+
+export function hostedVersion(
+  { HostedCluster: [cluster], HostedControlPlane: [controlPlane] }: Objects,
+  guest: Objects,
+): string | null {
+  return (
+    reportedVersion(cluster?.status?.version) ??
+    reportedVersion(controlPlane?.status?.versionStatus) ??
+    reportedVersion(guest.ClusterVersion[0]?.status) ??
+    versionOfImage(cluster?.spec?.release?.image ?? "")
+  );
+}
+
+export function clusterName({ Infrastructure: [infrastructure] }: Objects): string | undefined {
+  const { apiServerURL = "", infrastructureName = "" } = infrastructure?.status ?? {};
+  // Insights archives replace these with a row of x.
+  const isMasked = (name: string): boolean => /^x*$/.test(name);
+  return [/^https:\/\/api\.([^.:]+)/.exec(apiServerURL)?.[1] ?? "", infrastructureName].find(
+    (name) => !isMasked(name),
+  );
+}
+
+function uidOfOldest(objects: Kept[]): string | undefined {
+  const created = ({ metadata }: Kept): string => `${metadata.creationTimestamp} ${metadata.uid}`;
+  return objects.filter(({ metadata }) => metadata.uid).sort((a, b) => (created(a) < created(b) ? -1 : 1))[0]
+    ?.metadata.uid;
+}
+
+/**
+ * For a cluster without an id. The oldest Node is the likeliest to be there next time.
+ * With no uid at all the key comes from the content, so that namesakes never share a history.
+ */
+export function fallbackKey(objects: Objects): string {
+  const uid =
+    uidOfOldest(objects.HostedCluster) ?? uidOfOldest(objects.Node) ?? uidOfOldest(objects.NodePool);
+  const content = (): string =>
+    JSON.stringify(objects, (key, value: unknown) => (key === "source" ? undefined : value));
+  return `no-id-${digestOf(uid ?? content()).slice(0, 16)}`;
+}

@@ -1,0 +1,21 @@
+export function counted(count: number, noun: string, plural = `${noun}s`): string {
+  return `${count.toLocaleString("en")} ${count === 1 ? noun : plural}`;
+}
+
+/** "a, b and c", or "a, b, c and 4 more" when a sentence would grow too long. */
+export function listed(names: string[], most = 3): string {
+  const shown = names.length > most + 1 ? [...names.slice(0, most), `${names.length - most} more`] : names;
+  return shown.length < 2 ? shown.join("") : `${shown.slice(0, -1).join(", ")} and ${shown.at(-1)}`;
+}
+
+export function duration(minutes: number): string {
+  if (minutes < 1) return "under a minute";
+  if (minutes < 120) return counted(minutes, "minute");
+  return minutes < 48 * 60
+    ? counted(Math.floor(minutes / 60), "hour")
+    : counted(Math.floor(minutes / 1440), "day");
+}
+
+export function utc(time: string): string {
+  return `${new Date(time).toISOString().slice(0, 16).replace("T", " ")} UTC`;
+}

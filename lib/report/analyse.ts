@@ -1,0 +1,90 @@
+import { digestOf } from "@/lib/capture/digest";
+import { type Check, type Fault, type Finding, SEVERITIES, type Unknown } from "@/lib/fleet/check";
+import type { Cluster, Fleet } from "@/lib/fleet/cluster";
+import packageJson from "@/package.json";
+import { CHECKS } from "./checks";
+import type { Knowledge } from "./knowledge";
+import type { Report, ReportCluster } from "./report";
+
+export function analysedWith({ catalogue, builds }: Knowledge): Report["analysedWith"] {
+  return { skewscope: packageJson.version, catalogue: catalogue.version, builds: builds.version };
+}
+
+function findingOf(check: string, cluster: string, { cause, ...fault }: Fault): Finding {
+  const id = digestOf(JSON.stringify([check, cluster, cause])).slice(0, 16);
+  const unproven = fault.confidence === "suspected" && fault.severity === "critical";
+  return { id, check, cluster, ...fault, severity: unproven ? "warning" : fault.severity };
+}
+
+function describeCluster(cluster: Cluster, passed: string[]): ReportCluster {
+  const {
+    key,
+    name,
+    namespace,
+    clusterId,
+    infraId,
+    role,
+    version,
+    capturedAt,
+    capturedAtIsEstimate,
+    coverage,
+  } = cluster;
+  return {
+    key,
+    name,
+    namespace,
+    clusterId,
+    infraId,
+    role,
+    version,
+    capturedAt,
+    capturedAtIsEstimate,
+    managementKey: cluster.management?.key ?? null,
+    pools: cluster.pools.map((pool) => ({ kind: pool.kind, name: pool.name, version: pool.version })),
+    nodes: cluster.nodes.map((node) => ({
+      name: node.name,
+      pool: node.pool,
+      kubelet: node.info.kubeletVersion || null,
+      osImage: node.info.osImage || null,
+      kernel: node.info.kernelVersion || null,
+      runtime: node.info.containerRuntimeVersion || null,
+    })),
+    coverage,
+    controlPlaneCoverage: cluster.controlPlane?.coverage,
+    passed,
+  };
+}
+
+export function analyse(fleet: Fleet, knowledge: Knowledge, checks: Check<Knowledge>[] = CHECKS): Report {
+  const findings: Finding[] = [];
+  const unknowns: Unknown[] = [];
+  const clusters = fleet.clusters.map((cluster) => {
+    const passed: string[] = [];
+    for (const check of checks) {
+      const outcomes = check.run(cluster, knowledge);
+      for (const outcome of outcomes) {
+        if (outcome.result === "fail") findings.push(findingOf(check.id, cluster.key, outcome.fault));
+        if (outcome.result === "unknown")
+          unknowns.push({ check: check.id, cluster: cluster.key, ...outcome.gap });
+      }
+      if (outcomes.length > 0 && outcomes.every(({ result }) => result === "pass")) passed.push(check.id);
+    }
+    return describeCluster(cluster, passed);
+  });
+
+  const order = checks.map((check) => check.id);
+  findings.sort(
+    (a, b) =>
+      SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity) ||
+      a.confidence.localeCompare(b.confidence) ||
+      order.indexOf(a.check) - order.indexOf(b.check),
+  );
+  return {
+    schemaVersion: 1,
+    analysedWith: analysedWith(knowledge),
+    clusters,
+    findings,
+    unknowns,
+    warnings: fleet.warnings,
+  };
+}

@@ -1,0 +1,47 @@
+import type { Coverage, Warning } from "@/lib/capture/capture";
+import type { Finding, Unknown } from "@/lib/fleet/check";
+import type { Cluster, Pool } from "@/lib/fleet/cluster";
+
+/** Scripts read this shape: add to it, and never take away. */
+export interface Report {
+  schemaVersion: 1;
+  analysedWith: { skewscope: string; catalogue: string; builds: string };
+  clusters: ReportCluster[];
+  /** The worst first. */
+  findings: Finding[];
+  unknowns: Unknown[];
+  warnings: Warning[];
+}
+
+export interface ReportCluster extends Pick<
+  Cluster,
+  | "key"
+  | "name"
+  | "namespace"
+  | "clusterId"
+  | "infraId"
+  | "role"
+  | "version"
+  | "capturedAt"
+  | "capturedAtIsEstimate"
+> {
+  managementKey: string | null;
+  pools: Pick<Pool, "kind" | "name" | "version">[];
+  nodes: ReportNode[];
+  /** Of the cluster's own API server. */
+  coverage: Coverage;
+  /** Of a hosted cluster's management side. */
+  controlPlaneCoverage?: Coverage;
+  /** The checks that applied, had all that they need, and found nothing. */
+  passed: string[];
+}
+
+/** The four versions are the strings that the node reported. */
+export interface ReportNode {
+  name: string;
+  pool: string | null;
+  kubelet: string | null;
+  osImage: string | null;
+  kernel: string | null;
+  runtime: string | null;
+}

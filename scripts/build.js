@@ -1,0 +1,40 @@
+// Builds the command line into dist/ and the pages into .next/. Name one of "cli" and "web" to build only that.
+import { execFileSync } from "node:child_process";
+import { readFileSync, rmSync } from "node:fs";
+import { fileURLToPath } from "node:url";
+import { build } from "esbuild";
+
+process.chdir(fileURLToPath(new URL("..", import.meta.url)));
+
+// Loading one bundle is several times quicker than loading these packages file by file, and every `check` needs them.
+const BUNDLED = ["zod", "commander", "js-yaml", "modern-tar", "@noble/hashes", "diff"];
+
+async function cli() {
+  const { dependencies } = JSON.parse(readFileSync("package.json", "utf8"));
+  rmSync("dist", { recursive: true, force: true });
+  await build({
+    entryPoints: {
+      cli: "cli/main.ts",
+    },
+    outdir: "dist",
+    bundle: true,
+    splitting: true,
+    format: "esm",
+    platform: "node",
+    target: "node20",
+    external: Object.keys(dependencies).filter((name) => !BUNDLED.includes(name)),
+    logLevel: "warning",
+  });
+}
+
+function web() {
+  const next = fileURLToPath(import.meta.resolve("next/dist/bin/next"));
+  execFileSync(process.execPath, [next, "build"], {
+    stdio: "inherit",
+    env: { ...process.env, NEXT_TELEMETRY_DISABLED: "1" },
+  });
+}
+
+const [only] = process.argv.slice(2);
+if (only !== "web") await cli();
+if (only !== "cli") web();

@@ -1,0 +1,139 @@
+// Splits a table's row into cells and finds the column of each. Neither whitespace nor the header's offsets can do that
+// alone: cells may be empty, and replacing a customer's name shifts the rest of its row.
+
+export interface Cell {
+  text: string;
+  offset: number;
+}
+
+export interface Header {
+  columns: Cell[];
+  /** False when the padding was lost, as in a ticket without a code block, or became tabs. */
+  aligned: boolean;
+}
+
+/** A row's cells by the name of their column. */
+export type Cells = Map<string, string>;
+
+const MAX_COLUMNS = 30;
+const TWO_WORD_COLUMNS =
+  /(?:DESIRED|CURRENT) NODES|(?:CP|DP) (?:VERSION|PROGRESS)|NOMINATED NODE|READINESS GATES|NODE NAME|FAILURE DOMAIN/;
+const COLUMN = new RegExp(`${TWO_WORD_COLUMNS.source}|\\S+`, "g");
+
+const PADDED_CELL = /\S+(?: \S+)*/g;
+const OS_IMAGE_BEFORE_KERNEL =
+  /[A-Z][A-Za-z]+ [A-Z0-9].{1,100}?(?= \d+\.\d+\.\d+\S*(?: \(\w+\))? [\w-]+:\/\/)/;
+const UNPADDED_CELL = new RegExp(`${OS_IMAGE_BEFORE_KERNEL.source}|\\S+(?: \\([^)]{1,20}\\))?`, "g");
+const CLOSING_SENTENCE = /(?<= (?:True|False|Unknown) (?:\d\w+ )?)(?!True|False|Unknown)[A-Za-z].*$/;
+
+const BOOLEAN = /^(True|False|Unknown|<none>)$/;
+const COUNT = /^(\d+|<none>)$/;
+const VERSION = /^(v?\d+\.\d+\S*|<none>|<unknown>)$/;
+const AGE = /^((\d+[smhdy])+|<unknown>|<invalid>)$/;
+const OBJECT_NAME = /^([\w.]+\/)?[A-Za-z0-9<*][\w.<>*-]*$/;
+
+function shaped(shape: RegExp, ...columns: string[]): [string, RegExp][] {
+  return columns.map((column) => [column, shape]);
+}
+
+/** What a column can hold. One that is not listed takes anything. */
+const SHAPES = new Map([
+  ...shaped(BOOLEAN, "AUTOSCALING", "AUTOREPAIR", "UPDATINGVERSION", "UPDATINGCONFIG", "PROGRESSING"),
+  ...shaped(BOOLEAN, "AVAILABLE", "UPDATED", "UPDATING", "DEGRADED"),
+  ...shaped(COUNT, "DESIRED NODES", "CURRENT NODES", "DESIRED", "CURRENT", "MACHINECOUNT"),
+  ...shaped(COUNT, "READYMACHINECOUNT", "UPDATEDMACHINECOUNT", "DEGRADEDMACHINECOUNT"),
+  ...shaped(VERSION, "VERSION", "CP VERSION"),
+  ...shaped(AGE, "AGE", "SINCE"),
+  ...shaped(OBJECT_NAME, "NAMESPACE", "NAME", "CLUSTER", "NODENAME", "NODE NAME"),
+  ...shaped(/^(Completed|Partial)$/, "PROGRESS", "CP PROGRESS", "DP PROGRESS"),
+  ...shaped(/kubeconfig/, "KUBECONFIG"),
+  ...shaped(/^(rendered-\S+|\S*[0-9a-f]{32})$/, "CONFIG"),
+  ...shaped(/^[A-Z][a-z]+$/, "PHASE"),
+  ...shaped(/^\w+:\/\/\S*$/, "PROVIDERID"),
+  ...shaped(/^(\S+:\/\/\S*|<unknown>)$/, "CONTAINER-RUNTIME"),
+  ...shaped(/^\d+( \(.*\))?$/, "RESTARTS"),
+  ...shaped(/^(?!(True|False|Unknown|Completed|Partial)$)/, "MESSAGE"),
+]);
+
+function matches(text: string, pattern: RegExp): Cell[] {
+  return [...text.matchAll(pattern)].map((match) => ({ text: match[0], offset: match.index }));
+}
+
+export function headerOf(line: string): Header | undefined {
+  if (!/^NAME(SPACE)?\s[A-Z0-9\s_().-]+$/.test(line)) return undefined;
+  const columns = matches(line, COLUMN);
+  if (columns.length > MAX_COLUMNS) return undefined;
+  return { columns, aligned: line.includes("  ") && !line.includes("\t") };
+}
+
+function splitRow(line: string, { columns }: Header): Cell[] {
+  const endsInSentence = ["MESSAGE", "STATUS"].includes(columns.at(-1)?.text ?? "");
+  if (/ {2}|\t/.test(line)) {
+    const cells = matches(line, PADDED_CELL);
+    const last = cells[columns.length - 1];
+    if (!last || !endsInSentence) return cells;
+    return [...cells.slice(0, columns.length - 1), { ...last, text: line.slice(last.offset) }];
+  }
+  const sentence = endsInSentence ? CLOSING_SENTENCE.exec(line) : null;
+  const words = matches(line.slice(0, sentence?.index), UNPADDED_CELL);
+  return sentence ? [...words, { text: sentence[0], offset: sentence.index }] : words;
+}
+
+/** One way to place a row's first cells, ending with `cell` in the column at `index`. */
+interface Placement {
+  cell: Cell;
+  index: number;
+  /** How far right of its header the cell stands. */
+  shift: number;
+  cost: number;
+  ambiguous: boolean;
+  previous?: Placement;
+}
+
+/** A replaced name moves all that follows it alike, so the likeliest placement changes its shift least often. */
+function costOfShift(change: number): number {
+  return change === 0 ? 0 : 1 + Math.abs(change) / 20;
+}
+
+function cheapest(placements: Placement[]): Placement | undefined {
+  const [best, rival] = placements.toSorted((a, b) => a.cost - b.cost);
+  return best && rival ? { ...best, ambiguous: true } : best;
+}
+
+function place(cells: Cell[], columns: Cell[]): Placement | undefined {
+  const neverEmpty = columns.findIndex((column) => column.text === "NAME") + 1;
+  let placements: (Placement | undefined)[] = [undefined];
+  for (const [nth, cell] of cells.entries()) {
+    const earlier = placements;
+    const lastIndex = nth < neverEmpty ? nth : nth + columns.length - cells.length;
+    placements = columns.flatMap((column, index) => {
+      if (index < nth || index > lastIndex || SHAPES.get(column.text)?.test(cell.text) === false) return [];
+      const shift = cell.offset - column.offset;
+      const ways = earlier
+        .filter((previous) => (previous?.index ?? -1) < index)
+        .map((previous) => ({
+          cell,
+          index,
+          shift,
+          previous,
+          cost: (previous?.cost ?? 0) + costOfShift(shift - (previous?.shift ?? 0)),
+          ambiguous: previous?.ambiguous ?? false,
+        }));
+      return cheapest(ways) ?? [];
+    });
+  }
+  return cheapest(placements.flatMap((placement) => placement ?? []));
+}
+
+export function readRow(line: string, header: Header): Cells | "misfit" | "ambiguous" {
+  const cells = splitRow(line, header);
+  const last = cells.length <= header.columns.length ? place(cells, header.columns) : undefined;
+  if (!last) return "misfit";
+  if (last.ambiguous && !header.aligned) return "ambiguous";
+  const row: Cells = new Map();
+  for (let each: Placement | undefined = last; each; each = each.previous) {
+    const isEmpty = each.cell.text === "<none>" || each.cell.text === "<unknown>";
+    if (!isEmpty) row.set(header.columns[each.index]?.text ?? "", each.cell.text);
+  }
+  return row;
+}

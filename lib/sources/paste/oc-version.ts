@@ -1,0 +1,44 @@
+// Reads OpenShift 3's `oc version`. It prints `kubernetes` twice: the client's, then the server's.
+import type { Line, Reading } from "./lines";
+
+interface Answer {
+  source: string;
+  host?: string;
+  client?: string;
+  server?: string;
+  kubernetes?: string;
+}
+
+const VERSION_LINE = /^(oc|openshift|kubernetes) +(v\d+\.\d+[\w.+-]*)$/;
+const SERVER_LINE = /^Server +https?:\/\/(?:\S*@)?([\w.-]+)/;
+
+export function readOcVersion(lines: Line[]): Reading {
+  const answers: Answer[] = [];
+  for (const { text, source } of lines) {
+    const [, program, version] = VERSION_LINE.exec(text) ?? [];
+    const host = SERVER_LINE.exec(text)?.[1];
+    if (!program && !host) continue;
+    let answer = answers.at(-1);
+    if (!answer || program === "oc" || (answer.server && program !== "kubernetes")) {
+      answer = { source };
+      answers.push(answer);
+    }
+    if (host) answer.host = host;
+    if (program === "oc") answer.client = version;
+    if (program === "openshift") answer.server = version;
+    if (program === "kubernetes" && answer.server) answer.kubernetes = version;
+  }
+
+  // Behind a load balancer one address answers for several masters, so no answer replaces another.
+  const timesSeen = new Map<string, number>();
+  const found = answers
+    .filter(({ client, server }) => (server ?? client)?.startsWith("v3."))
+    .map(({ source, host, ...versions }) => {
+      const speaker = versions.server ? (host ?? "server") : "client";
+      const nth = (timesSeen.get(speaker) ?? 0) + 1;
+      timesSeen.set(speaker, nth);
+      const name = nth === 1 ? speaker : `${speaker} (${nth})`;
+      return { kind: "OcVersion" as const, source, object: { metadata: { name }, ...versions } };
+    });
+  return { found, warnings: [] };
+}

@@ -1,0 +1,333 @@
+// Every listing here is constructed.
+import fc from "fast-check";
+import { describe, expect, test } from "vitest";
+import { captureOf, captureSchema } from "@/lib/capture/capture";
+import { buildFleet } from "@/lib/fleet/build-fleet";
+import { mergeObjects } from "@/lib/fleet/merge-roots";
+import { readText } from "./read-text";
+
+/** Pads cells as `oc get` does. */
+function table(...rows) {
+  const widths = rows[0].map((_, column) => Math.max(...rows.map((row) => row[column].length)) + 3);
+  return rows.map((row) => row.map((cell, column) => cell.padEnd(widths[column])).join("")).join("\n");
+}
+const cells = (text) => text.split("|");
+const listing = (...rows) => table(...rows.map(cells));
+
+const read = (text) => readText(text, "paste.txt");
+const objectsIn = (text) => mergeObjects(read(text).roots);
+const withoutSources = (text) =>
+  JSON.stringify(objectsIn(text), (key, value) => (key === "source" ? undefined : value));
+const clustersIn = (text) => buildFleet([captureOf("paste", read(text).roots)]).clusters;
+
+const POOL_HEADER =
+  "NAME|CLUSTER|DESIRED NODES|CURRENT NODES|AUTOSCALING|AUTOREPAIR|VERSION|UPDATINGVERSION|UPDATINGCONFIG|MESSAGE";
+const POOLS = listing(
+  POOL_HEADER,
+  "acme-old|acme|1|1|False|True|4.15.25|False|False|",
+  "acme-workers|acme|2|1|False|True|4.15.28|True|False|Minimum availability requires 2 replicas",
+);
+const RHCOS = "Red Hat Enterprise Linux CoreOS 415.92.202408100433-0 (Plow)";
+const NODES = listing(
+  "NAME|STATUS|ROLES|AGE|VERSION|INTERNAL-IP|EXTERNAL-IP|OS-IMAGE|KERNEL-VERSION|CONTAINER-RUNTIME",
+  `node-a|Ready|infra,worker|24m|v1.28.12+396c881|10.0.0.1|<none>|${RHCOS}|5.14.0-284.el9_2.x86_64 (amd64)|cri-o://1.28.9`,
+  `node-b|NotReady,SchedulingDisabled|worker|2d3h|v1.28.12+396c881|10.0.0.2|<none>|${RHCOS}|5.14.0-284.el9_2.x86_64|cri-o://1.28.9`,
+);
+const SESSION = `$ oc get nodepool -n clusters\n${POOLS}\n\n[sre@bastion ~]$ oc get no -owide\n${NODES}\n`;
+
+describe("tables", () => {
+  test("a node's row gives its versions, roles and state", () => {
+    const [a, b] = objectsIn(NODES).Node;
+    expect(a).toMatchObject({ partial: "table", source: "paste.txt:2" });
+    expect(Object.keys(a.metadata.labels)).toEqual([
+      "node-role.kubernetes.io/infra",
+      "node-role.kubernetes.io/worker",
+    ]);
+    expect(a.status.nodeInfo).toEqual({
+      kubeletVersion: "v1.28.12+396c881",
+      osImage: RHCOS,
+      kernelVersion: "5.14.0-284.el9_2.x86_64",
+      architecture: "amd64",
+      containerRuntimeVersion: "cri-o://1.28.9",
+    });
+    expect(b).toMatchObject({ spec: { unschedulable: true }, status: { conditions: [{ status: "False" }] } });
+  });
+
+  test("pools and nodes join one hosted cluster, in the prompt's namespace", () => {
+    const [cluster, ...others] = clustersIn(SESSION);
+    expect(others).toEqual([]);
+    expect(cluster).toMatchObject({ name: "acme", namespace: "clusters", role: "hosted" });
+    expect(cluster.pools.map((pool) => pool.version)).toEqual(["4.15.25", "4.15.28"]);
+    expect(cluster.pools[1].object.status.conditions).toContainEqual({
+      type: "UpdatingVersion",
+      status: "True",
+    });
+    expect(cluster.nodes).toHaveLength(2);
+  });
+
+  test("a management cluster's nodes stay apart from its guest's", () => {
+    const masters = listing("NAME|STATUS|ROLES|AGE|VERSION", "m-0|Ready|master|9d|v1.29.1");
+    const clusters = clustersIn(`${SESSION}\n$ oc get nodes\n${masters}`);
+    expect(clusters.map(({ role, nodes }) => [role, nodes.length])).toEqual([
+      ["management", 1],
+      ["hosted", 2],
+    ]);
+  });
+
+  test.each([
+    ["CRLF and a byte order mark", (text) => `\ufeff${text.replaceAll("\n", "\r\n")}`],
+    ["non-breaking spaces", (text) => text.replaceAll("  ", " \u00a0")],
+    ["a Slack code fence", (text) => `Look at this:\n\`\`\`${text.trim()}\`\`\`\nis the old pool wrong?`],
+    ["Jira markup", (text) => `{code:java}\n${text}{code}`],
+    ["mail quoting", (text) => text.replace(/^/gm, "> ")],
+    ["indentation", (text) => text.replace(/^/gm, "    ")],
+    ["blank lines between rows", (text) => text.replaceAll("\n", "\n\n")],
+    ["colour codes", (text) => text.replaceAll("False", "\u001b[32mFalse\u001b[0m")],
+    ["collapsed spaces", (text) => text.replace(/ +/g, " ")],
+    ["tabs", (text) => text.replace(/ {2,}/g, "\t")],
+    ["kind prefixes", (text) => text.replace(/^acme-/gm, "nodepool.hypershift.openshift.io/acme-")],
+    ["being pasted twice", (text) => text + text],
+  ])("%s changes nothing", (_, change) => {
+    expect(withoutSources(change(SESSION))).toBe(withoutSources(SESSION));
+    expect(read(change(SESSION)).warnings).toEqual([]);
+  });
+
+  test("an empty cell is found, also after a name was replaced by one of another length", () => {
+    const pools = listing(
+      POOL_HEADER,
+      "customer-name-auto|customer-name||3|True|True|4.16.1|False|False|",
+      "customer-name-new|customer-name|2||False|True||True|True|",
+    );
+    for (const name of ["customer-name", "x", "a-very-much-longer-name-than-before"]) {
+      const [auto, fresh] = objectsIn(pools.replaceAll("customer-name", name)).NodePool;
+      expect([auto.spec.replicas, auto.status.replicas, auto.status.version]).toEqual([
+        undefined,
+        3,
+        "4.16.1",
+      ]);
+      expect([fresh.spec.replicas, fresh.status.replicas, fresh.status.version]).toEqual([
+        2,
+        undefined,
+        undefined,
+      ]);
+    }
+  });
+
+  test("an empty cell in a table that lost its spacing is a warning, not a guess", () => {
+    const { roots, warnings } = read(
+      `${POOLS}\nacme-auto acme 3 True True 4.16.1 False False`.replace(/ +/g, " "),
+    );
+    expect(warnings).toEqual([{ path: "paste.txt:4", message: expect.stringContaining("empty cell") }]);
+    expect(roots[0].coverage.NodePool).toBe("unreadable");
+  });
+
+  test("the later of two listings counts, but a narrow one does not replace a wide one", () => {
+    const narrow = (version) =>
+      listing("NAME|STATUS|ROLES|AGE|VERSION", `node-a|Ready|infra,worker|25m|${version}`);
+    expect(objectsIn(`${NODES}\n${narrow("v1.28.12+396c881")}`).Node[0].status.nodeInfo.osImage).toBe(RHCOS);
+    expect(objectsIn(`${NODES}\n${narrow("v1.29.0")}`).Node[0].status.nodeInfo.kubeletVersion).toBe(
+      "v1.29.0",
+    );
+  });
+
+  test("hosted clusters, cluster versions, machine config pools and pods", () => {
+    const objects = objectsIn(
+      [
+        listing(
+          "NAMESPACE|NAME|VERSION|KUBECONFIG|PROGRESS|AVAILABLE|PROGRESSING|MESSAGE",
+          "clusters|acme|4.15.28|acme-admin-kubeconfig|Partial|True|False|The hosted control plane is available",
+          "clusters|new|||Partial|False|False|Waiting for Kube APIServer",
+        ),
+        listing(
+          "NAME|VERSION|AVAILABLE|PROGRESSING|SINCE|STATUS",
+          "version|4.14.9|True|True|41m|Working towards 4.15.2: 106 of 863 done (12% complete)",
+        ),
+        listing(
+          "NAME|CONFIG|UPDATED|UPDATING|DEGRADED|MACHINECOUNT|READYMACHINECOUNT|UPDATEDMACHINECOUNT|DEGRADEDMACHINECOUNT|AGE",
+          "master||False|True|True|3|0|0|3|4h",
+        ),
+        "$ kubectl --namespace=shop get pods",
+        listing(
+          "NAME|READY|STATUS|RESTARTS|AGE",
+          "web-1|1/1|Running|2 (5m ago)|1h",
+          "web-2|0/1|Pending|0|9m",
+        ),
+      ].join("\n"),
+    );
+    expect(objects.HostedCluster.map((each) => each.status.version.history)).toEqual([
+      [{ state: "Partial" }, { state: "Completed", version: "4.15.28" }],
+      [{ state: "Partial" }],
+    ]);
+    expect(objects.ClusterVersion[0].status.desired.version).toBe("4.15.2");
+    expect(objects.MachineConfigPool[0].status).toMatchObject({ machineCount: 3, degradedMachineCount: 3 });
+    expect(objects.Pod.map((pod) => [pod.metadata.namespace, pod.status.phase])).toEqual([
+      ["shop", "Running"],
+      ["shop", "Pending"],
+    ]);
+  });
+
+  test("the rows of a table of another kind are not added to the table above", () => {
+    const other = listing(
+      "NAME|VERSION|AVAILABLE|PROGRESSING|DEGRADED|SINCE",
+      "dns|4.15.2|True|False|False|4h",
+    );
+    expect(withoutSources(`${POOLS}\n${other}`)).toBe(withoutSources(POOLS));
+  });
+});
+
+describe("rpm -q", () => {
+  const rpm = (version) => `atomic-openshift-node-${version}-1.git.0.abc1234.el7.x86_64`;
+  const hostsIn = (text) =>
+    objectsIn(text).HostPackages.map((host) => [host.metadata.name, host.packages[0].version]);
+
+  test.each([
+    ["ansible", (host, line) => `${host} | CHANGED | rc=0 >>\n${line}\n`],
+    ["ansible -o", (host, line) => `${host} | SUCCESS | rc=0 | (stdout) ${line}`],
+    ["pdsh", (host, line) => `${host}: ${line}`],
+    ["pssh", (host, line) => `[1] 10:01:02 [SUCCESS] ${host}\n${line}`],
+    ["a loop that echoes", (host, line) => `${host}\ndocker-1.13.1-63.el7.x86_64\n${line}`],
+    ["a loop with rules", (host, line) => `=== ${host} ===\n${line}`],
+    ["ssh", (host, line) => `[me@bastion ~]$ ssh -q root@${host} rpm -q atomic-openshift-node\n${line}`],
+    ["a prompt on each host", (host, line) => `[root@${host} ~]# rpm -qa | grep openshift\n${line}`],
+  ])("from %s", (_, print) => {
+    expect(hostsIn(`${print("n1.example.com", rpm("3.10.0"))}\n${print("n2", rpm("3.10.14"))}`)).toEqual([
+      ["n1.example.com", "3.10.0"],
+      ["n2", "3.10.14"],
+    ]);
+  });
+
+  test("a loop that names no host is not blamed on the host that ran it", () => {
+    const loop = "[root@master ~]# for h in $NODES; do ssh $h rpm -q atomic-openshift-node; done";
+    expect(hostsIn(`${loop}\n${rpm("3.10.0")}\n${rpm("3.10.1")}`)).toEqual([
+      ["unnamed host 1", "3.10.0"],
+      ["unnamed host 2", "3.10.1"],
+    ]);
+  });
+
+  test("the installer's own version is ignored, and a silent host is a warning", () => {
+    const text = `n1 | SUCCESS | rc=0 >>\nopenshift-ansible-3.10.47-1.el7.noarch\n${rpm("3.10.0")}\nn2 | UNREACHABLE! => {`;
+    expect(objectsIn(text).HostPackages[0].packages).toEqual([
+      { name: "atomic-openshift-node", version: "3.10.0", release: "1.git.0.abc1234.el7" },
+    ]);
+    expect(read(text).warnings[0].message).toContain("n2 did not answer");
+  });
+});
+
+describe("oc version", () => {
+  const client = "oc v3.10.0+dd10d17\nkubernetes v1.10.0+aaaaaaa\nfeatures: Basic-Auth\n";
+  const server = (version) =>
+    `\nServer https://lb.example.com:8443\nopenshift ${version}\nkubernetes v1.10.0+b81c8f8\n`;
+
+  test("keeps each answer of a load balancer", () => {
+    expect(objectsIn(client + server("v3.10.1") + client + server("v3.10.14")).OcVersion).toMatchObject([
+      { metadata: { name: "lb.example.com" }, client: "v3.10.0+dd10d17", kubernetes: "v1.10.0+b81c8f8" },
+      { metadata: { name: "lb.example.com (2)" }, server: "v3.10.14" },
+    ]);
+  });
+
+  test("without a server has only the client", () => {
+    expect(objectsIn(client).OcVersion).toEqual([
+      { source: "paste.txt:1", metadata: { name: "client" }, client: "v3.10.0+dd10d17" },
+    ]);
+  });
+});
+
+describe("an inventory", () => {
+  const inventory = (...variables) =>
+    [
+      "[OSEv3:vars]",
+      "oreg_auth_password=hunter2",
+      ...variables,
+      "[nodes]",
+      "n1 ansible_ssh_pass=hunter2",
+    ].join("\n");
+
+  test("gives its three variables as strings and nothing else", () => {
+    const text = inventory(
+      'openshift_release="3.10"',
+      "openshift_pkg_version = -3.10.0  # pinned",
+      "#openshift_image_tag=v3.10.0",
+    );
+    expect(objectsIn(text).Inventory).toEqual([
+      {
+        source: "paste.txt:1",
+        metadata: { name: "inventory" },
+        openshift_release: "3.10",
+        openshift_pkg_version: "-3.10.0",
+      },
+    ]);
+    expect(JSON.stringify(read(text))).not.toContain("hunter2");
+  });
+
+  test("follows a reference to another version variable, and to no other", () => {
+    const tag = (reference) => inventory("ocp_version=3.11.43", `openshift_image_tag=v{{ ${reference} }}`);
+    expect(objectsIn(tag("ocp_version")).Inventory[0].openshift_image_tag).toBe("v3.11.43");
+    expect(read(tag("oreg_auth_password"))).toEqual({
+      roots: [],
+      warnings: [{ path: "paste.txt:4", message: expect.stringContaining("not a plain version") }],
+    });
+  });
+
+  test("says when a host overrides a version", () => {
+    expect(read(`${inventory()}\nn2 openshift_pkg_version=-3.9.0`).warnings[0].message).toContain(
+      "only some hosts",
+    );
+  });
+});
+
+test.each([
+  "",
+  "hello, the cluster is down",
+  "kind: Pod\nmetadata:\n  name: a",
+  "NAME   TYPE\nweb    ClusterIP",
+])("%j is not recognised", (text) => expect(read(text)).toBeNull());
+
+describe("fuzzed", () => {
+  const options = { seed: 42881, numRuns: 300 };
+
+  test("any cells may be empty and any name replaced", () => {
+    const maybe = (...values) => fc.constantFrom("", ...values);
+    const flag = maybe("True", "False");
+    const row = fc.tuple(
+      maybe("1", "120"),
+      maybe("0", "35"),
+      fc.constant("False"),
+      flag,
+      maybe("4.16.1"),
+      flag,
+      flag,
+    );
+    fc.assert(
+      fc.property(row, fc.stringMatching(/^[a-z]{1,30}$/), (values, name) => {
+        const text = table(cells(POOL_HEADER), ["customer-a", "customer", ...values, ""]);
+        const [{ spec, status }] = objectsIn(text.replaceAll("customer", name)).NodePool;
+        const updating = status.conditions.find(({ type }) => type === "UpdatingVersion")?.status;
+        const got = [spec.replicas, status.replicas, status.version, updating].map((value) =>
+          String(value ?? ""),
+        );
+        expect(got).toEqual([values[0], values[1], values[4], values[5]]);
+      }),
+      options,
+    );
+  });
+
+  test("damaged text never throws, and gives a valid Capture", () => {
+    const sample = `${SESSION}\nn1 | SUCCESS | rc=0 >>\norigin-node-3.10.0-1.el7\noc v3.10.0\n[OSEv3:vars]\nopenshift_release=3.10`;
+    const edit = fc.tuple(
+      fc.nat(sample.length),
+      fc.nat(40),
+      fc.oneof(fc.string(), fc.constantFrom("\n", "   ", "__proto__")),
+    );
+    fc.assert(
+      fc.property(fc.array(edit, { maxLength: 8 }), (edits) => {
+        const text = edits.reduce(
+          (all, [at, cut, put]) => all.slice(0, at) + put + all.slice(at + cut),
+          sample,
+        );
+        const { roots = [], warnings = [] } = read(text) ?? {};
+        expect(captureSchema.safeParse(captureOf("paste", roots, warnings)).success).toBe(true);
+      }),
+      options,
+    );
+  });
+});

@@ -1,0 +1,197 @@
+// Turns a row of `oc get` back into the fields that its columns were printed from.
+import type { Kind } from "@/lib/capture/kinds";
+import type { Condition, Labels } from "@/lib/kube/types";
+import { LABEL } from "@/lib/kube/well-known";
+import type { Cells } from "./cells";
+
+interface Fields {
+  labels?: Labels;
+  spec?: object;
+  status?: object;
+}
+
+export interface TableKind {
+  kind: Kind;
+  /** The columns that, together, no other kind's table has. */
+  signature: string[];
+  /** A row without these is a line of something else. */
+  required: string[];
+  namespaced: boolean;
+  fields(row: Cells): Fields;
+}
+
+function count(cell: string | undefined): number | undefined {
+  return cell === undefined ? undefined : Number(cell);
+}
+
+function conditionsIn(row: Cells, typeByColumn: Record<string, string>): Condition[] {
+  return Object.entries(typeByColumn).flatMap(([column, type]) =>
+    row.has(column) ? [{ type, status: row.get(column) }] : [],
+  );
+}
+
+function withMessage(conditions: Condition[], type: string, message: string | undefined): Condition[] {
+  return conditions.map((condition) => (condition.type === type ? { ...condition, message } : condition));
+}
+
+/** The VERSION column is the last completed update. A later one that is under way shows only as its state. */
+function historyOf(completed: string | undefined, updating: boolean, target?: string): object[] {
+  return [
+    ...(updating ? [{ state: "Partial", version: target }] : []),
+    ...(completed ? [{ state: "Completed", version: completed }] : []),
+  ];
+}
+
+function nodeLabels(row: Cells): Labels {
+  const roles = row.get("ROLES")?.split(",") ?? [];
+  const shown = row.get("LABELS")?.split(",") ?? [];
+  return Object.fromEntries([
+    ...roles.map((role) => [`node-role.kubernetes.io/${role}`, ""]),
+    ...shown.map((label) => label.split("=")).map(([key, value = ""]) => [key, value]),
+    ...(row.has("NODEPOOL") ? [[LABEL.nodePool, row.get("NODEPOOL")]] : []),
+  ]);
+}
+
+function node(row: Cells): Fields {
+  const [readiness, scheduling] = row.get("STATUS")?.split(",") ?? [];
+  const [, kernelVersion, architecture] = /^(\S+)(?: \((\w+)\))?/.exec(row.get("KERNEL-VERSION") ?? "") ?? [];
+  const ready = readiness === "Ready" ? "True" : readiness === "NotReady" ? "False" : "Unknown";
+  const osImage = row.get("OS-IMAGE");
+  return {
+    labels: { ...nodeLabels(row), ...(osImage?.startsWith("Windows") ? { [LABEL.os]: "windows" } : {}) },
+    spec: scheduling === "SchedulingDisabled" ? { unschedulable: true } : undefined,
+    status: {
+      conditions: [{ type: "Ready", status: ready }],
+      nodeInfo: {
+        kubeletVersion: row.get("VERSION"),
+        osImage,
+        kernelVersion,
+        architecture,
+        containerRuntimeVersion: row.get("CONTAINER-RUNTIME"),
+      },
+    },
+  };
+}
+
+function nodePool(row: Cells): Fields {
+  const conditions = conditionsIn(row, {
+    AUTOSCALING: "AutoscalingEnabled",
+    UPDATINGVERSION: "UpdatingVersion",
+    UPDATINGCONFIG: "UpdatingConfig",
+  });
+  return {
+    spec: {
+      clusterName: row.get("CLUSTER"),
+      replicas: count(row.get("DESIRED NODES") ?? row.get("DESIRED")),
+    },
+    status: {
+      version: row.get("VERSION"),
+      replicas: count(row.get("CURRENT NODES") ?? row.get("CURRENT")),
+      conditions: [
+        ...conditions,
+        ...(row.has("MESSAGE") ? [{ type: "Ready", message: row.get("MESSAGE") }] : []),
+      ],
+    },
+  };
+}
+
+function hostedCluster(row: Cells): Fields {
+  const conditions = conditionsIn(row, { AVAILABLE: "Available", PROGRESSING: "Progressing" });
+  const controlPlane = historyOf(row.get("CP VERSION"), row.get("CP PROGRESS") === "Partial");
+  return {
+    status: {
+      version: { history: historyOf(row.get("VERSION"), row.get("PROGRESS") === "Partial") },
+      controlPlaneVersion: controlPlane.length > 0 ? { history: controlPlane } : undefined,
+      conditions: withMessage(conditions, "Available", row.get("MESSAGE")),
+    },
+  };
+}
+
+function clusterVersion(row: Cells): Fields {
+  const conditions = conditionsIn(row, { AVAILABLE: "Available", PROGRESSING: "Progressing" });
+  const updating = row.get("PROGRESSING") === "True";
+  const target = /(?:Working towards|Unable to apply) (\d[\w.-]*\w)/.exec(row.get("STATUS") ?? "")?.[1];
+  return {
+    status: {
+      desired: { version: updating ? target : row.get("VERSION") },
+      history: historyOf(row.get("VERSION"), updating, target),
+      conditions: withMessage(conditions, "Progressing", row.get("STATUS")),
+    },
+  };
+}
+
+function machineConfigPool(row: Cells): Fields {
+  return {
+    status: {
+      configuration: { name: row.get("CONFIG") },
+      machineCount: count(row.get("MACHINECOUNT")),
+      readyMachineCount: count(row.get("READYMACHINECOUNT")),
+      updatedMachineCount: count(row.get("UPDATEDMACHINECOUNT")),
+      degradedMachineCount: count(row.get("DEGRADEDMACHINECOUNT")),
+      conditions: conditionsIn(row, { UPDATED: "Updated", UPDATING: "Updating", DEGRADED: "Degraded" }),
+    },
+  };
+}
+
+/** Any other STATUS is a container's reason, which says nothing certain about the phase. */
+const POD_PHASES = new Map([
+  ["Pending", "Pending"],
+  ["Running", "Running"],
+  ["Completed", "Succeeded"],
+]);
+
+function pod(row: Cells): Fields {
+  return { spec: { nodeName: row.get("NODE") }, status: { phase: POD_PHASES.get(row.get("STATUS") ?? "") } };
+}
+
+export const TABLE_KINDS: TableKind[] = [
+  {
+    kind: "Node",
+    signature: ["STATUS", "AGE", "VERSION"],
+    required: ["STATUS", "AGE"],
+    namespaced: false,
+    fields: node,
+  },
+  {
+    kind: "NodePool",
+    signature: ["VERSION", "UPDATINGVERSION"],
+    required: [],
+    namespaced: true,
+    fields: nodePool,
+  },
+  {
+    kind: "NodePool",
+    signature: ["CLUSTER", "AUTOREPAIR"],
+    required: [],
+    namespaced: true,
+    fields: nodePool,
+  },
+  {
+    kind: "HostedCluster",
+    signature: ["KUBECONFIG", "PROGRESS"],
+    required: [],
+    namespaced: true,
+    fields: hostedCluster,
+  },
+  {
+    kind: "ClusterVersion",
+    signature: ["VERSION", "PROGRESSING", "SINCE", "STATUS"],
+    required: ["PROGRESSING"],
+    namespaced: false,
+    fields: clusterVersion,
+  },
+  {
+    kind: "MachineConfigPool",
+    signature: ["CONFIG", "UPDATED", "UPDATING"],
+    required: [],
+    namespaced: false,
+    fields: machineConfigPool,
+  },
+  {
+    kind: "Pod",
+    signature: ["READY", "STATUS", "RESTARTS"],
+    required: ["STATUS", "RESTARTS"],
+    namespaced: true,
+    fields: pod,
+  },
+];

@@ -1,0 +1,141 @@
+// Sorts what the files gave into roots, now that every path is known.
+import type { Coverage, CoverageState, Root, Warning } from "@/lib/capture/capture";
+import { KIND_NAMES, type Kind } from "@/lib/capture/kinds";
+import { ObjectSet } from "@/lib/capture/object-set";
+import type { Collector, Cut, FileReading, Note } from "./collector";
+import { folderOf, gatherExtraKind, insightsFile, isWithin, nameOf, placeOf } from "./layout";
+import type { Trees } from "./trees";
+
+const WORST_FIRST: CoverageState[] = ["unreadable", "read", "forbidden", "absent"];
+
+/** The tree whose objects the file holds, if it is one of a tree's own files. */
+function treeOf({ path, place }: FileReading, trees: Trees): string | undefined {
+  if ("tree" in place) return place.tree;
+  const insights = insightsFile(path);
+  if (insights?.kind && trees.layoutOf(insights.tree) === "insights") return insights.tree;
+  const isGatherExtra = trees.layoutOf(folderOf(path)) === "gather-extra";
+  return isGatherExtra && (gatherExtraKind(path) || nameOf(path) === "config-resources.json")
+    ? folderOf(path)
+    : undefined;
+}
+
+/** A tree has hundreds of other files. Only those that someone may have added to it are input. */
+function isInput(file: FileReading, trees: Trees): boolean {
+  const tree = trees.around(file.path);
+  if (tree === undefined || file.holds === "capture") return true;
+  if (trees.layoutOf(tree) === "gather-extra") return false;
+  const isAtTop = folderOf(file.path) === tree;
+  if (file.holds === "objects") return true;
+  return isAtTop && (file.holds === "text" ? !file.path.endsWith(".log") : /\.(ya?ml|json)$/.test(file.path));
+}
+
+/** A tar holds one folder after another, so only the folders that were open at the cut can be incomplete. */
+function kindsCutShort(tree: string, files: FileReading[], { lastFile = "" }: Cut): Kind[] {
+  if (!isWithin(lastFile, tree)) return [];
+  const place = placeOf(lastFile);
+  const isOpen = (file: FileReading): boolean =>
+    "tree" in place && place.tree === tree && lastFile.includes("namespaces/")
+      ? file.path.includes("namespaces/")
+      : folderOf(file.path) === folderOf(lastFile) && !/\/[a-z]+s\.yaml$/.test(file.path);
+  return files
+    .filter(isOpen)
+    .flatMap((file) => file.roots.flatMap((root) => Object.keys(root.coverage) as Kind[]));
+}
+
+function coverageOf(tree: string, files: FileReading[], notes: Note[], cuts: Cut[]): Coverage {
+  const states = new Set<string>();
+  for (const file of files) {
+    for (const root of file.roots)
+      for (const [kind, state] of Object.entries(root.coverage)) states.add(`${kind} ${state}`);
+    // gather-extra writes `kind: List`, and leaves an empty file where a request failed.
+    const named = "tree" in file.place ? undefined : gatherExtraKind(file.path);
+    if (named)
+      states.add(
+        `${named} ${file.holds === "objects" || file.holds === "other kinds" ? "read" : "unreadable"}`,
+      );
+  }
+  for (const kind of notes.flatMap((note) => note.forbidden ?? [])) states.add(`${kind} forbidden`);
+  for (const kind of cuts.flatMap((cut) => kindsCutShort(tree, files, cut))) states.add(`${kind} unreadable`);
+  const coverage: Coverage = {};
+  for (const kind of KIND_NAMES) {
+    const worst = WORST_FIRST.find((state) => states.has(`${kind} ${state}`));
+    if (worst) coverage[kind] = worst;
+  }
+  return coverage;
+}
+
+/** An Insights archive is named after its time, in UTC, and its entries are stamped with it. */
+function insightsTime(tree: string, files: FileReading[]): number | undefined {
+  const [, day, hour, minute, second] =
+    /insights-(\d{4}-\d\d-\d\d)-(\d\d)(\d\d)(\d\d)[^/]*$/.exec(tree) ?? [];
+  const stamped = files.filter((file) => file.archives.at(-1) === tree).map((file) => file.modified ?? 0);
+  return Date.parse(`${day}T${hour}:${minute}:${second}Z`) || stamped[0] || undefined;
+}
+
+function isoTime(time: number | undefined): string | null {
+  return time && time < Date.UTC(9999, 0) ? new Date(time).toISOString() : null;
+}
+
+function treeRoot(tree: string, files: FileReading[], { trees, notes: allNotes, cuts }: Collector): Root {
+  const layout = trees.layoutOf(tree) ?? "inspect";
+  const notes = allNotes.filter((note) => isWithin(tree, note.folder));
+  const [nearestTime] = notes
+    .filter((note) => note.capturedAt)
+    .sort((a, b) => b.folder.length - a.folder.length);
+  const guestOf = /^hostedcluster-(.+)$/.exec(nameOf(tree))?.[1];
+  const objects = new ObjectSet();
+  for (const file of files) for (const root of file.roots) objects.addAll(root.objects);
+  return {
+    path: tree,
+    layout,
+    ...(guestOf && !files[0]?.archives.includes(tree) && { guestOf }),
+    ...(notes.some((note) => note.obfuscated) && { obfuscated: true }),
+    capturedAt: isoTime(layout === "insights" ? insightsTime(tree, files) : nearestTime?.capturedAt),
+    coverage: coverageOf(tree, files, notes, cuts),
+    objects: objects.present(),
+  };
+}
+
+function cutWarning({ path, cause, lastFile }: Cut): Warning {
+  const read = lastFile
+    ? `Nothing after ${lastFile.slice(path.length + 1)} was read.`
+    : "No file in it could be read.";
+  return {
+    path,
+    message: `The archive is truncated or damaged: ${cause}. ${read} Get a new copy.`,
+    truncated: true,
+  };
+}
+
+export interface Assembled {
+  roots: Root[];
+  warnings: Warning[];
+  /** The files that counted. */
+  files: FileReading[];
+}
+
+export function assemble(collector: Collector): Assembled {
+  const { trees, notes } = collector;
+  const isWanted = (archives: string[]): boolean => !archives.some((archive) => trees.ownsArchive(archive));
+  const files = collector.files
+    .filter((file) => isWanted(file.archives) && !trees.isInsightsExtra(file.path))
+    .filter((file) => treeOf(file, trees) !== undefined || isInput(file, trees))
+    .sort((a, b) => (a.path < b.path ? -1 : Number(a.path > b.path)));
+
+  const byTree = new Map<string, FileReading[]>();
+  const loose: Root[] = [];
+  const warnings = collector.cuts.filter((cut) => isWanted([...cut.archives, cut.path])).map(cutWarning);
+  for (const file of files) {
+    const tree = treeOf(file, trees);
+    if (tree === undefined || file.holds !== "other kinds")
+      for (const each of file.warnings) warnings.push(each);
+    if (tree === undefined) {
+      const obfuscated = notes.some((note) => note.obfuscated && isWithin(file.path, note.folder));
+      for (const root of file.roots) loose.push(obfuscated ? { ...root, obfuscated } : root);
+    } else if (byTree.has(tree)) byTree.get(tree)?.push(file);
+    else byTree.set(tree, [file]);
+  }
+  const treeRoots = [...byTree].map(([tree, ofTree]) => treeRoot(tree, ofTree, collector));
+  const roots = [...treeRoots.filter((root) => Object.keys(root.coverage).length > 0), ...loose];
+  return { roots, warnings, files };
+}

@@ -1,0 +1,139 @@
+// Decides, file by file, how much to read, and keeps what each gave.
+import { eachObject } from "@/lib/capture/object-set";
+import type { Kind } from "@/lib/capture/kinds";
+import { RootBuilder } from "@/lib/capture/root-builder";
+import { folderOf, insightsFile, type Place, placeOf } from "./layout";
+import { enforce, type Limits } from "./limits";
+import { forbiddenIn, latestTimeIn, startupIn } from "./logs";
+import { looseRoot, readFileText, type Reading, unreadable, unrecognised } from "./read-file";
+import { Trees } from "./trees";
+import { type ByteReader, concat } from "./unpack/bytes";
+import type { FoundFile, Visitor } from "./unpack/walk";
+
+export interface FileReading extends Reading {
+  path: string;
+  archives: string[];
+  place: Place;
+  modified?: number;
+}
+
+/** What a file such as `timestamp` says about the trees at or below its folder. */
+export interface Note {
+  folder: string;
+  capturedAt?: number;
+  obfuscated?: boolean;
+  forbidden?: Kind[];
+}
+
+/** An archive that could not be read to its end. */
+export interface Cut {
+  path: string;
+  archives: string[];
+  cause: string;
+  lastFile?: string;
+}
+
+const HEAD_BYTES = 64 * 1024;
+const NOTE_BYTES = 4 * 2 ** 20;
+/** A longer file is read only if it starts like YAML or JSON from Kubernetes. */
+const TABLE_BYTES = 8 * 2 ** 20;
+const STRUCTURED = /\b(apiVersion|items|metadata)"?:|skewscope-capture/;
+const LOG = /\.log([.-][\w.-]*)?$/;
+const NOT_UTF8 =
+  "It is neither UTF-8 text nor a tar, gzip, xz or zip archive. If it is text, such as the UTF-16 that PowerShell writes, save it as UTF-8.";
+
+const lenient = new TextDecoder();
+const strict = new TextDecoder("utf-8", { fatal: true });
+
+function utf8(bytes: Uint8Array): string | undefined {
+  try {
+    return strict.decode(bytes);
+  } catch {
+    return undefined;
+  }
+}
+
+function expectedKind(path: string, place: Place): Kind | undefined {
+  if (place.role !== "resource") return insightsFile(path)?.kind;
+  // An editor's swap file is worth a warning, but says nothing about the kind.
+  return /\.(ya?ml|json)$/.test(path) ? place.kind : undefined;
+}
+
+export class Collector implements Visitor {
+  readonly trees = new Trees();
+  readonly files: FileReading[] = [];
+  readonly notes: Note[] = [];
+  readonly cuts: Cut[] = [];
+  #lastFile = "";
+  #keptObjects = 0;
+
+  constructor(private readonly limits: Limits) {}
+
+  wants(file: FoundFile): boolean {
+    const { path, archives } = file;
+    const place = placeOf(path);
+    this.trees.notice(path, place);
+    this.#lastFile = path;
+    if (place.role === "resource") return place.kind !== undefined;
+    if (place.role !== "other") return place.role !== "ignored";
+    if (this.trees.isInsightsExtra(path)) return false;
+    if (!LOG.test(path) || archives.length === 0) return true;
+    this.#keep(file, unrecognised(path));
+    return false;
+  }
+
+  wantsArchive({ path }: FoundFile): boolean {
+    return !this.trees.ownsArchive(path);
+  }
+
+  async read(file: FoundFile, content: ByteReader): Promise<void> {
+    const place = placeOf(file.path);
+    if (place.role === "resource" || place.role === "other") {
+      return this.#keep(file, await this.#readData(file, expectedKind(file.path, place), content));
+    }
+    const head = lenient.decode(await content.peek(place.role === "gather-log" ? NOTE_BYTES : HEAD_BYTES));
+    const folder = folderOf(file.path);
+    if (place.role === "timestamp") this.notes.push({ folder, capturedAt: latestTimeIn(head) });
+    if (place.role === "watermark") this.notes.push({ folder, obfuscated: true });
+    if (place.role === "gather-log") this.notes.push({ folder, forbidden: forbiddenIn(head) });
+    if (place.role === "operator-log") this.#keepStartup(file, place, head);
+  }
+
+  damaged(file: FoundFile, cause: string, isArchive: boolean): void {
+    const { path, archives } = file;
+    if (!isArchive)
+      return this.#keep(file, unreadable(path, `Not read: ${cause}.`, expectedKind(path, placeOf(path))));
+    this.cuts.push({ path, archives, cause, lastFile: this.#lastFile === path ? undefined : this.#lastFile });
+  }
+
+  async #readData({ path, size }: FoundFile, kind: Kind | undefined, content: ByteReader): Promise<Reading> {
+    const head = await content.peek(HEAD_BYTES);
+    if (head.includes(0)) return unreadable(path, NOT_UTF8, kind);
+    const isStructured = kind !== undefined || STRUCTURED.test(lenient.decode(head));
+    if (isStructured) enforce(this.limits, "fileBytes", size ?? 0, path);
+    const chunks = [];
+    for await (const chunk of content.rest()) {
+      if (!isStructured && Math.max(size ?? 0, content.position) > TABLE_BYTES) return unrecognised(path);
+      enforce(this.limits, "fileBytes", content.position, path);
+      chunks.push(chunk);
+    }
+    const text = utf8(concat(chunks));
+    return text === undefined
+      ? unreadable(path, NOT_UTF8, kind)
+      : readFileText(text, path, this.limits, kind);
+  }
+
+  #keepStartup(file: FoundFile, { namespace, pod }: { namespace: string; pod: string }, head: string): void {
+    const startup = startupIn(head);
+    if (!startup) return;
+    const builder = new RootBuilder();
+    builder.add("OperatorStartup", { metadata: { namespace, name: pod }, ...startup }, file.path);
+    this.#keep(file, { holds: "objects", roots: [looseRoot(builder, file.path)], warnings: [] });
+  }
+
+  #keep({ path, archives, modified }: FoundFile, reading: Reading): void {
+    for (const root of reading.roots) this.#keptObjects += [...eachObject(root.objects)].length;
+    enforce(this.limits, "keptObjects", this.#keptObjects, archives[0] ?? path);
+    this.files.push({ ...reading, path, archives, modified, place: placeOf(path) });
+  }
+}

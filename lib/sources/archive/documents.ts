@@ -1,0 +1,107 @@
+// Finds the YAML and JSON documents in a text.
+import { CORE_SCHEMA, loadAll, mergeTag, YAMLException } from "js-yaml";
+import { type Block, blocksIn, cleanLines } from "./blocks";
+import { enforce, type Limits } from "./limits";
+
+export interface Document {
+  value: unknown;
+  /** What came before a fault. Its last object may lack fields, and more objects may have followed. */
+  isRecovered?: boolean;
+}
+
+export interface Parsed {
+  documents: Document[];
+  /** The lines at which a document stops being valid. A parser's own message would quote them, secrets and all. */
+  faults: number[];
+  /** The text around the documents, with its line numbers unchanged. */
+  rest: string;
+}
+
+/** Each attempt parses the block again, up to the line at which the last one failed. */
+const RECOVERY_ATTEMPTS = 4;
+
+const schema = CORE_SCHEMA.withTags(mergeTag);
+
+/** Counts the values that a reader of the documents would meet more than once, and stops past the limit. */
+function enforceAliases(documents: unknown[], limits: Limits, path: string): void {
+  const seen = new Set<unknown>();
+  const pending = [...documents];
+  let repeated = 0;
+  while (pending.length > 0) {
+    const value = pending.pop();
+    if (typeof value !== "object" || value === null) continue;
+    const children = Object.values(value);
+    if (seen.has(value)) enforce(limits, "yamlAliases", (repeated += children.length), path);
+    seen.add(value);
+    for (const child of children) pending.push(child);
+  }
+}
+
+type Attempt = { values: unknown[] } | { faultyLine: number };
+
+function parse(text: string, limits: Limits, path: string): Attempt {
+  if (/^\s*[{[]/.test(text)) {
+    try {
+      return { values: [JSON.parse(text)] };
+    } catch {
+      // YAML's parser reads JSON too, and says on which line it fails.
+    }
+  }
+  try {
+    const values = loadAll(text, { schema });
+    if (/[:,[-]\s*\*[^\s.'"]/.test(text)) enforceAliases(values, limits, path);
+    return { values };
+  } catch (error) {
+    if (!(error instanceof YAMLException)) throw error;
+    return { faultyLine: error.mark?.line ?? 0 };
+  }
+}
+
+/** Closes an indented JSON list after the last whole item before the fault. */
+function closedJsonList(lines: string[]): string[] {
+  const items = lines.findIndex((line) => /^\s+"items": \[$/.test(line));
+  const close = lines[items + 1]?.replace(/\{$/, "}");
+  const last = lines.findLastIndex((line) => line.replace(/,$/, "") === close);
+  return items >= 0 && last > items ? [...lines.slice(0, last), "}]}"] : [];
+}
+
+function parseBlock(
+  all: string[],
+  block: Block,
+  limits: Limits,
+  path: string,
+): { values: unknown[]; fault?: number } {
+  let lines = all.slice(block.start, block.end);
+  let fault = block.isInterrupted ? block.end + 1 : undefined;
+  for (let attempt = 0; attempt < RECOVERY_ATTEMPTS; attempt++) {
+    const result = parse(lines.join("\n"), limits, path);
+    if ("values" in result) return { values: result.values, fault };
+    const faultyLine = Math.min(result.faultyLine, lines.length - 1);
+    if (attempt === 0) fault = block.start + faultyLine + 1;
+    lines =
+      block.format === "json" ? closedJsonList(lines.slice(0, faultyLine + 1)) : lines.slice(0, faultyLine);
+  }
+  return { values: [], fault };
+}
+
+/** Prompts and prose often parse as YAML, but never as a mapping whose keys are all single words. */
+function isData(value: unknown): boolean {
+  if (typeof value !== "object") return false;
+  return value === null || Array.isArray(value) || Object.keys(value).every((key) => /^[\w-]+$/.test(key));
+}
+
+export function parseDocuments(text: string, limits: Limits, path: string): Parsed {
+  const whole = parse(text, limits, path);
+  if ("values" in whole && whole.values.every(isData)) {
+    return { documents: whole.values.map((value) => ({ value })), faults: [], rest: "" };
+  }
+  const lines = cleanLines(text);
+  const parsed: Parsed = { documents: [], faults: [], rest: "" };
+  for (const block of blocksIn(lines)) {
+    const { values, fault } = parseBlock(lines, block, limits, path);
+    for (const value of values) parsed.documents.push({ value, isRecovered: fault !== undefined });
+    if (fault !== undefined) parsed.faults.push(fault);
+    lines.fill("", block.start, block.end);
+  }
+  return { ...parsed, rest: lines.join("\n") };
+}

@@ -1,0 +1,121 @@
+// What a file's path says about it, in the trees that oc, hypershift, the Insights operator and CI write.
+import { KIND_NAMES, KINDS, type Kind } from "@/lib/capture/kinds";
+
+export type Place =
+  /** In the resource folders of an inspect tree. Without a kind, it is of no interest. */
+  | { role: "resource"; tree: string; kind?: Kind }
+  | { role: "operator-log"; tree: string; namespace: string; pod: string }
+  /** Says something about the trees at or below its folder. */
+  | { role: "timestamp" | "watermark" | "gather-log" }
+  | { role: "ignored" }
+  | { role: "other" };
+
+const RESOURCE_FOLDER = /(?:^|\/)(cluster-scoped-resources|namespaces)\//;
+const MAC_FILE = /(^|\/)(__MACOSX\/|\._[^/]*$|\.DS_Store$)/;
+const NOT_INPUT = /(^|\/)(\.git\/|event-filter\.html$|aggregated-discovery-apis?\.yaml$)/;
+const OPERATOR_POD = /^(control-plane-)?operator-[a-z0-9]+-[a-z0-9]{5}(?![a-z0-9])/;
+
+const KIND_BY_RESOURCE = new Map(
+  KIND_NAMES.flatMap((kind) => {
+    const { api } = KINDS[kind];
+    return api ? [[`${api.group || "core"}/${api.plural}`, kind] as const] : [];
+  }),
+);
+
+const NOTES = new Map<string, Place>([
+  ["timestamp", { role: "timestamp" }],
+  ["watermark.txt", { role: "watermark" }],
+  ["must-gather.logs", { role: "gather-log" }],
+  ["gather.logs", { role: "gather-log" }],
+]);
+
+export function folderOf(path: string): string {
+  return path.slice(0, Math.max(0, path.lastIndexOf("/")));
+}
+
+export function nameOf(path: string): string {
+  return path.slice(path.lastIndexOf("/") + 1);
+}
+
+export function isWithin(path: string, folder: string): boolean {
+  return folder === "" || path === folder || path.startsWith(`${folder}/`);
+}
+
+export function kindOfResource(group: string, plural: string): Kind | undefined {
+  return KIND_BY_RESOURCE.get(`${group || "core"}/${plural}`);
+}
+
+function withoutExtension(name: string): string {
+  return name.replace(/\.(ya?ml|json)$/, "");
+}
+
+/** `<group>/<plural>.yaml` is a list, and `<group>/<plural>/<name>.yaml` one object. */
+function kindInGroup([group = "", plural = "", ...rest]: string[]): Kind | undefined {
+  return rest.length <= 1 ? kindOfResource(group, withoutExtension(plural)) : undefined;
+}
+
+function placeInNamespace(tree: string, [namespace = "", ...parts]: string[]): Place {
+  const [first = "", second = ""] = parts;
+  const file = parts.at(-1) ?? "";
+  if (file.endsWith(".log")) {
+    // inspect writes pods/<pod>/…/current.log, and hypershift core/pods/logs/<pod>-<container>.log.
+    const pod = OPERATOR_POD.exec(first === "pods" ? second : file)?.[0];
+    const isCurrent = first === "pods" ? file === "current.log" : !file.endsWith("-previous.log");
+    if (pod && isCurrent) return { role: "operator-log", tree, namespace, pod };
+    return { role: "resource", tree };
+  }
+  if (parts.length === 1 && withoutExtension(file) === namespace)
+    return { role: "resource", tree, kind: "Namespace" };
+  if (first === "pods") return { role: "resource", tree, kind: parts.length === 3 ? "Pod" : undefined };
+  // A file straight under its namespace was not written by inspect, so only its content can tell.
+  return parts.length <= 1 ? { role: "other" } : { role: "resource", tree, kind: kindInGroup(parts) };
+}
+
+export function placeOf(path: string): Place {
+  if (MAC_FILE.test(path) || NOT_INPUT.test(path)) return { role: "ignored" };
+  const match = RESOURCE_FOLDER.exec(path);
+  if (!match) return NOTES.get(nameOf(path)) ?? { role: "other" };
+  const tree = path.slice(0, match.index);
+  const parts = path.slice(match.index + match[0].length).split("/");
+  if (match[1] === "namespaces") return placeInNamespace(tree, parts);
+  return parts.length === 1 ? { role: "other" } : { role: "resource", tree, kind: kindInGroup(parts) };
+}
+
+const INSIGHTS_FILES: [RegExp, Kind][] = [
+  [/^version\.json$/, "ClusterVersion"],
+  [/^infrastructure\.json$/, "Infrastructure"],
+  [/^node\/[^/]+\.json$/, "Node"],
+  [/^clusteroperator\/[^/]+\.json$/, "ClusterOperator"],
+  [/^machineconfigpools\/[^/]+\.json$/, "MachineConfigPool"],
+  [/^machineconfigs\/[^/]+\.json$/, "MachineConfig"],
+];
+
+/** The objects of an Insights archive may lack `kind`, so the path has to say it. */
+export function insightsFile(path: string): { tree: string; kind?: Kind; isMarker: boolean } | undefined {
+  const [, tree = "", rest] = /^(?:(.*)\/)?config\/(.+)$/.exec(path) ?? [];
+  if (rest === undefined) return undefined;
+  const kind = INSIGHTS_FILES.find(([pattern]) => pattern.test(rest))?.[1];
+  return { tree, kind, isMarker: rest === "id" || rest === "version.json" };
+}
+
+const GATHER_EXTRA_FILES = new Map<string, Kind>([
+  ["nodes.json", "Node"],
+  ["clusterversion.json", "ClusterVersion"],
+  ["clusteroperators.json", "ClusterOperator"],
+  ["machineconfigpools.json", "MachineConfigPool"],
+  ["machineconfigs.json", "MachineConfig"],
+  ["pods.json", "Pod"],
+  ["deployments.json", "Deployment"],
+  ["replicasets.json", "ReplicaSet"],
+  ["statefulsets.json", "StatefulSet"],
+]);
+
+export function gatherExtraKind(path: string): Kind | undefined {
+  return GATHER_EXTRA_FILES.get(nameOf(path).replace(/\.gz$/, ""));
+}
+
+/** The folder that this file marks as the output of CI's gather-extra step, if it does. */
+export function gatherExtraTree(path: string): string | undefined {
+  const match = /(?:^|\/)(oc_cmds\/[^/]+|config-resources\.json)$/.exec(path);
+  return match ? path.slice(0, match.index) : undefined;
+}

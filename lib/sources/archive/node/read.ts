@@ -1,0 +1,77 @@
+import { createReadStream, readdirSync, statSync } from "node:fs";
+import { open } from "node:fs/promises";
+import { dirname, join, relative, resolve, sep } from "node:path";
+import { getSystemErrorMap } from "node:util";
+import type { Capture } from "@/lib/capture/capture";
+import { InputError } from "@/lib/capture/input-error";
+import { type Input, readInputs } from "../read-inputs";
+import { type Bytes, bytesOf, DamagedError } from "../unpack/bytes";
+import { NODE_PLATFORM, seekableFile } from "./platform";
+
+const STANDARD_INPUT = "standard input";
+
+function reasonOf(error: unknown): string {
+  const { errno = 0, message } = error as NodeJS.ErrnoException;
+  return getSystemErrorMap().get(errno)?.[1] ?? message;
+}
+
+async function* fileBytes(file: string): Bytes {
+  try {
+    yield* createReadStream(file, { highWaterMark: 2 ** 20 });
+  } catch (error) {
+    throw new DamagedError(reasonOf(error));
+  }
+}
+
+function fileInput(file: string, path: string, isRegular: boolean): Input {
+  const seek = isRegular ? async () => seekableFile(await open(file)) : undefined;
+  return { path, open: () => fileBytes(file), seek };
+}
+
+/** Links are not followed: one in an unpacked archive could point anywhere on this machine. */
+function inputsIn(folder: string, path: string): Input[] {
+  try {
+    return readdirSync(folder, { withFileTypes: true }).flatMap((entry) => {
+      const [file, inner] = [join(folder, entry.name), `${path}/${entry.name}`];
+      if (entry.isDirectory()) return inputsIn(file, inner);
+      return entry.isFile() ? [fileInput(file, inner, true)] : [];
+    });
+  } catch {
+    // Opening it fails in the same way, which gives the warning.
+    return [fileInput(folder, path, false)];
+  }
+}
+
+function inputsAt(given: string, path: string): Input[] {
+  if (given === "-") return [{ path, open: () => process.stdin }];
+  try {
+    const stats = statSync(given);
+    return stats.isDirectory() ? inputsIn(given, path) : [fileInput(given, path, stats.isFile())];
+  } catch (error) {
+    throw new InputError("unusable_input", `Cannot read ${given}: ${reasonOf(error)}.`);
+  }
+}
+
+function commonFolder(paths: string[]): string {
+  let folder = dirname(resolve(paths[0] ?? "."));
+  const isOutside = (path: string): boolean =>
+    relative(folder, dirname(resolve(path))).split(sep)[0] === "..";
+  while (paths.some(isOutside)) folder = dirname(folder);
+  return folder;
+}
+
+/** Reads files, folders and, for "-", standard input. Sources are named from the folder that holds them all. */
+export async function readPaths(paths: string[]): Promise<Capture> {
+  const base = commonFolder(paths.filter((path) => path !== "-"));
+  const nameOf = (path: string): string =>
+    path === "-" ? STANDARD_INPUT : relative(base, path).replaceAll(sep, "/");
+  const named = new Map(paths.map((path) => [nameOf(path), path]));
+  const inputs = [...named].flatMap(([name, path]) => inputsAt(path, name));
+  return readInputs(inputs, { required: [...named.keys()], platform: NODE_PLATFORM });
+}
+
+/** A body that fails, as an aborted upload does, rejects with its own error and is never taken as truncated. */
+export function readStream(body: ReadableStream<Uint8Array>, name: string): Promise<Capture> {
+  const path = name.replaceAll("/", "_");
+  return readInputs([{ path, open: () => bytesOf(body) }], { name, platform: NODE_PLATFORM });
+}

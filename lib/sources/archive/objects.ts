@@ -1,0 +1,60 @@
+// Takes the Kubernetes objects out of parsed documents.
+import { type Kind, kindOf } from "@/lib/capture/kinds";
+import type { RootBuilder } from "@/lib/capture/root-builder";
+import type { Document } from "./documents";
+
+type Fields = Record<string, unknown>;
+
+export function isMapping(value: unknown): value is Fields {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
+}
+
+/** Every list has a kind, and it is written after the items. */
+export function isCutList(value: unknown): boolean {
+  return isMapping(value) && "apiVersion" in value && "items" in value && !("kind" in value);
+}
+
+function itemsOf(value: unknown): Fields[] {
+  if (Array.isArray(value)) return value.filter(isMapping);
+  if (!isMapping(value)) return [];
+  if (!("items" in value)) return [value];
+  const items = Array.isArray(value.items) ? value.items.filter(isMapping) : [];
+  // The API server leaves `kind` off the items of a NodeList.
+  const kind = itemKindOf(value);
+  return kind ? items.map((item) => ({ apiVersion: value.apiVersion, kind, ...item })) : items;
+}
+
+function itemKindOf(value: Fields): string | undefined {
+  return typeof value.kind === "string" ? /^(.+)List$/.exec(value.kind)?.[1] : undefined;
+}
+
+function isTyped(value: unknown): value is Fields & { apiVersion: string; kind: string } {
+  return isMapping(value) && typeof value.apiVersion === "string" && typeof value.kind === "string";
+}
+
+/** Adds a document's objects, and says whether it is Kubernetes at all. `expected` is the kind that its path implies. */
+export function addObjects(
+  builder: RootBuilder,
+  document: Document,
+  source: string,
+  expected?: Kind,
+): boolean {
+  const { value } = document;
+  const isRecovered = document.isRecovered || isCutList(value);
+  const items = itemsOf(value);
+  if (isMapping(value) && "items" in value) {
+    const listed = kindOf(String(value.apiVersion), itemKindOf(value) ?? "") ?? expected;
+    if (listed) builder.cover(listed, isRecovered ? "unreadable" : "read");
+  }
+  for (const item of items) {
+    const kind = isTyped(item) ? kindOf(item.apiVersion, item.kind) : isMapping(item.metadata) && expected;
+    if (!kind) continue;
+    builder.add(
+      kind,
+      isRecovered && item === items.at(-1) ? { ...item, partial: "recovered" } : item,
+      source,
+    );
+    if (isRecovered) builder.cover(kind, "unreadable");
+  }
+  return isTyped(value) || items.some(isTyped);
+}

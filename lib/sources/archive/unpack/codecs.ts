@@ -1,0 +1,52 @@
+import { type Bytes, bytesOf, DamagedError, streamOf } from "./bytes";
+import { type Seekable, seekableBlob } from "./entry";
+
+export type Decoder = (compressed: Bytes) => Bytes;
+
+/** What a browser and Node.js do differently. */
+export interface Platform {
+  gunzip: Decoder;
+  /** Holds a zip that arrives as a stream, since a zip is read from its end. */
+  spool(bytes: Bytes): Promise<Seekable>;
+}
+
+function decompressionStream(format: CompressionFormat): Decoder {
+  async function* drainedAtEnd(compressed: Bytes): Bytes {
+    yield* compressed;
+    // Closing a stream that is cut short discards its queued output. One more write waits for that to be read.
+    yield new Uint8Array();
+  }
+  return (compressed) =>
+    bytesOf(streamOf(drainedAtEnd(compressed)).pipeThrough(new DecompressionStream(format)));
+}
+
+export const WEB_PLATFORM: Platform = {
+  gunzip: decompressionStream("gzip"),
+  spool: async (bytes) => seekableBlob(await new Response(streamOf(bytes)).blob()),
+};
+
+export const inflate = decompressionStream("deflate-raw");
+
+export async function* unxz(compressed: Bytes): Bytes {
+  const { XzReadableStream } = (await import("xz-decompress")).default;
+  yield* bytesOf(new XzReadableStream(streamOf(compressed)));
+}
+
+/** Tells a decoder's own failure, which is damage, from one of its source, such as an aborted upload. */
+export async function* decode(decoder: Decoder, compressed: Bytes): Bytes {
+  let sourceFailure: unknown;
+  async function* watched(): Bytes {
+    try {
+      yield* compressed;
+    } catch (error) {
+      // Ending in place of failing lets the decoder hand over what it holds.
+      sourceFailure = error;
+    }
+  }
+  try {
+    yield* decoder(watched());
+  } catch {
+    throw sourceFailure ?? new DamagedError("its compressed data ends early or is damaged");
+  }
+  if (sourceFailure) throw sourceFailure;
+}

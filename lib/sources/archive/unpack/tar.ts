@@ -1,0 +1,80 @@
+// Lists a ustar, PAX or GNU tar. A library would make a web stream of each entry, which for the thousands
+// that are skipped costs more than unzipping them, and would drop its queued entries where an archive is cut.
+import { type ByteReader, DamagedError } from "./bytes";
+import type { Entry } from "./entry";
+
+export const TAR_BLOCK = 512;
+const MAX_METADATA_BYTES = 2 ** 20;
+const FILE_TYPES = ["0", "", "7"];
+const PAX = "x";
+const GNU_LONG_NAME = "L";
+
+const decoder = new TextDecoder();
+
+function textAt(block: Uint8Array, start: number, length: number): string {
+  const field = block.subarray(start, start + length);
+  const end = field.indexOf(0);
+  return decoder.decode(end < 0 ? field : field.subarray(0, end));
+}
+
+/** Octal digits or, when the top bit is set, GNU's base 256 for sizes from 8 GiB. */
+function numberAt(block: Uint8Array, start: number, length: number): number {
+  const isBinary = block[start] === 0x80;
+  let value = 0;
+  for (let index = start + Number(isBinary); index < start + length; index++) {
+    const byte = block[index] ?? 0;
+    if (isBinary) value = value * 256 + byte;
+    else if (byte >= 0x30 && byte <= 0x37) value = value * 8 + byte - 0x30;
+  }
+  return value;
+}
+
+/** Goes by the checksum, which counts its own field as eight spaces. The oldest tars have no other mark. */
+export function isTarHeader(block: Uint8Array): boolean {
+  if (block.length < TAR_BLOCK) return false;
+  let sum = 0;
+  for (let index = 0; index < TAR_BLOCK; index++)
+    sum += index >= 148 && index < 156 ? 32 : (block[index] ?? 0);
+  return sum === numberAt(block, 148, 8) && block.subarray(0, TAR_BLOCK).includes(0);
+}
+
+function nameIn(header: Uint8Array): string {
+  // GNU tar, whose mark is "ustar ", keeps other things where the prefix would be.
+  const prefix = textAt(header, 257, 6) === "ustar" ? textAt(header, 345, 155) : "";
+  return prefix ? `${prefix}/${textAt(header, 0, 100)}` : textAt(header, 0, 100);
+}
+
+interface Overrides {
+  path?: string;
+  size?: number;
+}
+
+async function readOverrides(reader: ByteReader, type: string, size: number): Promise<Overrides> {
+  if (size > MAX_METADATA_BYTES) throw new DamagedError("a header is damaged");
+  const body = await reader.read(size);
+  if (type === GNU_LONG_NAME) return { path: textAt(body, 0, size) };
+  const records = decoder.decode(body);
+  const path = /(?:^|\n)\d+ path=([^\n]*)/.exec(records)?.[1];
+  const digits = /(?:^|\n)\d+ size=(\d+)/.exec(records)?.[1];
+  return { path, size: digits ? Number(digits) : undefined };
+}
+
+/** Folders, links and devices are listed without a path, so that they count as entries and are never read. */
+export async function* tarEntries(reader: ByteReader): AsyncGenerator<Entry> {
+  let overrides: Overrides = {};
+  for (;;) {
+    const header = await reader.read(TAR_BLOCK);
+    if (!isTarHeader(header)) {
+      if (header.some((byte) => byte !== 0)) throw new DamagedError("a header is damaged");
+      return;
+    }
+    const type = header[156] ? String.fromCharCode(header[156]) : "";
+    const describesNext = type === PAX || type === GNU_LONG_NAME;
+    const size = (describesNext ? undefined : overrides.size) ?? numberAt(header, 124, 12);
+    const end = reader.position + size;
+    const path = FILE_TYPES.includes(type) ? (overrides.path ?? nameIn(header)) : "";
+    overrides = describesNext ? await readOverrides(reader, type, size) : {};
+    yield { path, size, modified: numberAt(header, 136, 12) * 1000, open: () => reader.until(end) };
+    await reader.skipTo(Math.ceil(end / TAR_BLOCK) * TAR_BLOCK);
+  }
+}

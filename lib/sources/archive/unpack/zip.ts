@@ -1,0 +1,54 @@
+import { type FileEntry, Reader, ZipReader } from "@zip.js/zip.js/lib/zip-core-native.js";
+import { type Bytes, bytesOf, DamagedError } from "./bytes";
+import type { Entry, Seekable } from "./entry";
+import { salvageZip } from "./zip-salvage";
+
+class SeekableReader extends Reader<Seekable> {
+  constructor(private readonly file: Seekable) {
+    super(file);
+    this.size = file.size;
+  }
+
+  override readUint8Array(offset: number, length: number): Promise<Uint8Array> {
+    return this.file.read(offset, Math.max(0, Math.min(length, this.size - offset)));
+  }
+}
+
+async function* contentOf(entry: FileEntry): Bytes {
+  if (entry.encrypted) throw new DamagedError("it needs a password, so unzip it first");
+  let fail: (reason: unknown) => void = () => undefined;
+  const pipe = new TransformStream<Uint8Array, Uint8Array>({
+    start: (controller) => void (fail = (reason) => controller.error(reason)),
+  });
+  entry.getData(pipe.writable).catch(fail);
+  try {
+    yield* bytesOf(pipe.readable);
+  } catch {
+    throw new DamagedError("its compressed data is damaged, or of a method other than deflate");
+  }
+}
+
+export async function* zipEntries(file: Seekable): AsyncGenerator<Entry> {
+  const zip = new ZipReader(new SeekableReader(file), {
+    useWebWorkers: false,
+    checkCrc32: true,
+    filenameValidation: "tolerant",
+  });
+  let listed = 0;
+  try {
+    for await (const entry of zip.getEntriesGenerator()) {
+      listed++;
+      if (entry.directory || entry.symlink) yield { path: "", open: async function* () {} };
+      else
+        yield {
+          path: entry.filename,
+          size: entry.uncompressedSize,
+          isCompressed: true,
+          open: () => contentOf(entry),
+        };
+    }
+  } catch {
+    if (listed === 0) yield* salvageZip(file);
+    throw new DamagedError("its index is missing or damaged");
+  }
+}

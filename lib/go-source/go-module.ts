@@ -33,7 +33,7 @@ export class SourceCache {
   }
 }
 
-const modulePrefix = "github.com/openshift/hypershift/";
+const MODULE_PREFIX = "github.com/openshift/hypershift/";
 
 /** The packages of HyperShift and its vendor folder at one commit. */
 export class GoModule {
@@ -54,7 +54,7 @@ export class GoModule {
 
   /** Where an imported package's source is. The standard library's is not in the checkout. */
   directoryOf(importPath: string): string | undefined {
-    const own = importPath.startsWith(modulePrefix) ? [importPath.slice(modulePrefix.length)] : [];
+    const own = importPath.startsWith(MODULE_PREFIX) ? [importPath.slice(MODULE_PREFIX.length)] : [];
     return [...own, `vendor/${importPath}`].find((directory) => this.sources(directory).length > 0);
   }
 

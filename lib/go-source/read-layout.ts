@@ -4,10 +4,10 @@ import { fieldOf, type GoFile, partsOf, stringValue } from "./go-file";
 import type { Declaration, GoModule } from "./go-module";
 import { Refusal } from "./refusal";
 
-const apiDirectories = ["api/hypershift/v1beta1", "api/v1beta1"];
-const durationType = "vendor/k8s.io/apimachinery/pkg/apis/meta/v1.Duration";
+const API_DIRECTORIES = ["api/hypershift/v1beta1", "api/v1beta1"];
+const DURATION_TYPE = "vendor/k8s.io/apimachinery/pkg/apis/meta/v1.Duration";
 
-const builtins = new Map<string, Layout>([
+const BUILTINS = new Map<string, Layout>([
   ["string", "string"],
   ["bool", "bool"],
   ["int32", "int32"],
@@ -17,7 +17,7 @@ const builtins = new Map<string, Layout>([
 ]);
 
 /** A type with one of these decides its own JSON, or when omitzero drops it. */
-const customMethods = ["JSON", "Text"]
+const CUSTOM_METHODS = ["JSON", "Text"]
   .flatMap((format) => [`Marshal${format}`, `Unmarshal${format}`])
   .concat("MarshalJSONTo", "UnmarshalJSONFrom", "IsZero");
 
@@ -36,10 +36,10 @@ const refuse = ({ file, path }: Place, node: Node, cause: string): Refusal =>
 function readDeclared({ node, file }: Declaration, from: Place): Layout {
   const name = fieldOf(node, "name").text;
   const fullName = `${file.directory}.${name}`;
-  if (fullName === durationType) return "duration";
+  if (fullName === DURATION_TYPE) return "duration";
   const place = { ...from, file, within: [...from.within, fullName] };
   if (from.within.includes(fullName)) throw refuse(place, node, `has the recursive type ${name}.`);
-  const custom = customMethods.find((method) => place.module.find(file.directory, `${name}.${method}`));
+  const custom = CUSTOM_METHODS.find((method) => place.module.find(file.directory, `${name}.${method}`));
   if (custom)
     throw refuse(place, node, `has the type ${name}, whose custom ${custom} method is not understood.`);
   const layout = readType(fieldOf(node, "type"), place);
@@ -64,7 +64,7 @@ function readType(node: Node, place: Place): Layout {
   if (node.type === "map_type" && readType(fieldOf(node, "key"), place) === "string") {
     return { map: readType(fieldOf(node, "value"), place) };
   }
-  const builtin = builtins.get(node.text);
+  const builtin = BUILTINS.get(node.text);
   if (builtin) return builtin;
   const declared = findType(node, place);
   if (!declared) throw refuse(place, node, `has the type ${node.text}, which is not understood.`);
@@ -113,11 +113,11 @@ function readStruct(list: Node, place: Place): Layout {
 
 /** The layout of ClusterConfiguration, the type of `spec.configuration`. */
 export function readLayout(module: GoModule): Layout {
-  for (const directory of apiDirectories) {
+  for (const directory of API_DIRECTORIES) {
     const root = module.find(directory, "ClusterConfiguration");
     if (root) return readDeclared(root, { module, file: root.file, path: "spec.configuration", within: [] });
   }
   throw new Refusal(
-    `No type ClusterConfiguration in ${apiDirectories.join(" or ")}. Is this openshift/hypershift?`,
+    `No type ClusterConfiguration in ${API_DIRECTORIES.join(" or ")}. Is this openshift/hypershift?`,
   );
 }

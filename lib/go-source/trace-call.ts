@@ -17,7 +17,7 @@ interface Scope {
   depth: number;
 }
 
-const maxDepth = 20;
+const MAX_DEPTH = 20;
 const nil: Term = { kind: "nil" };
 
 const unfamiliar = (node: Node, { file }: Scope): Error =>
@@ -77,7 +77,7 @@ function evaluateCall(node: Node, scope: Scope): Value {
 }
 
 function evaluate(node: Node, scope: Scope): Value {
-  if (scope.depth > maxDepth) throw unfamiliar(node, scope);
+  if (scope.depth > MAX_DEPTH) throw unfamiliar(node, scope);
   switch (node.type) {
     case "nil":
       return nil;

@@ -13,7 +13,7 @@ export interface DiffLine extends TextLine {
   side: "both" | "first" | "second";
 }
 
-const tokens = /"(?:[^"\\]|\\.)*"|[^]/gu;
+const TOKEN = /"(?:[^"\\]|\\.)*"|[^]/gu;
 
 /** Splits a hashed text without parsing it, because the mapper can leave it invalid as JSON. */
 function splitLines(text: string): TextLine[] {
@@ -28,7 +28,7 @@ function splitLines(text: string): TextLine[] {
     lines.push({ path, depth: open.length, text: pending.join("") });
     pending = [];
   };
-  for (const [token] of text.matchAll(tokens)) {
+  for (const [token] of text.matchAll(TOKEN)) {
     if (!",]}".includes(token)) pending.push(token);
     if (",[]{}".includes(token)) flush();
     if ("[{".includes(token)) open.push({ path: lines.at(-1)?.path ?? "", isList: token === "[" });
@@ -39,12 +39,12 @@ function splitLines(text: string): TextLine[] {
 }
 
 /** Past this many changed lines, the whole of each text is shown as changed. */
-const maxEditLength = 2_000;
+const MAX_EDIT_LENGTH = 2_000;
 
 export function diffTexts(first: string, second: string): DiffLine[] {
   const [a, b] = [splitLines(first), splitLines(second)];
   const comparator = (x: TextLine, y: TextLine): boolean => x.text === y.text && x.path === y.path;
-  const changes = diffArrays(a, b, { comparator, maxEditLength }) ?? [
+  const changes = diffArrays(a, b, { comparator, maxEditLength: MAX_EDIT_LENGTH }) ?? [
     { value: a, removed: true, added: false },
     { value: b, removed: false, added: true },
   ];
@@ -65,4 +65,17 @@ export function differingFields(first: string, second: string): string[] {
   return paths
     .filter((path) => !paths.some((outer) => outer !== path && isInside(path, outer)))
     .map((path) => path || "spec.configuration");
+}
+
+const MAX_CHANGED_LINES = 12;
+
+/** The changed lines alone, for where a whole diff has no room. */
+export function changedLines(first: string, second: string): string {
+  const changed = diffTexts(first, second).filter(({ side }) => side !== "both");
+  const shown = changed.slice(0, MAX_CHANGED_LINES);
+  const top = Math.min(...shown.map(({ depth }) => depth));
+  const lines = shown.map(
+    ({ side, depth, text }) => `${side === "first" ? "-" : "+"} ${"  ".repeat(depth - top)}${text}`,
+  );
+  return [...lines, ...(changed.length > shown.length ? ["…"] : [])].join("\n");
 }

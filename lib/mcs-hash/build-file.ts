@@ -1,18 +1,18 @@
 import { z } from "zod";
 import type { Build } from "./builds";
-import { LayoutPacker, scalars, unpackStructs, unpackType } from "./layout";
+import { LayoutPacker, SCALARS, unpackStructs, unpackType } from "./layout";
 
 /** Upstream's largest layout unfolds to about 400 fields. */
-const maxFields = 20_000;
-const maxStructs = 2_000;
+const MAX_FIELDS = 20_000;
+const MAX_STRUCTS = 2_000;
 
-const type = z.string().regex(new RegExp(`^(\\*|\\[\\]|map\\[string\\]){0,4}(${scalars.join("|")}|#\\d+)$`));
+const type = z.string().regex(new RegExp(`^(\\*|\\[\\]|map\\[string\\]){0,4}(${SCALARS.join("|")}|#\\d+)$`));
 const tag = z.string().regex(/^[\w.$/-]+(,omitempty)?(,omitzero)?$/);
 const label = z.string().regex(/^[A-Za-z0-9][\w.+/-]{0,99}$/, "must be letters, digits and . _ + / -");
 
 const shape = z.object({
   format: z.literal("skewscope-builds/1"),
-  structs: z.array(z.array(z.tuple([tag, type]))).max(maxStructs),
+  structs: z.array(z.array(z.tuple([tag, type]))).max(MAX_STRUCTS),
   builds: z
     .array(
       z.object({
@@ -39,13 +39,13 @@ function isWellFounded({ structs, builds }: BuildFile): boolean {
   const sizeOf = (type: string): number =>
     type.includes("#") ? (sizes[Number(type.split("#")[1])] ?? Infinity) : 0;
   for (const fields of structs) sizes.push(fields.reduce((sum, [, type]) => sum + 1 + sizeOf(type), 0));
-  return [...sizes, ...builds.map((build) => sizeOf(build.layout))].every((size) => size <= maxFields);
+  return [...sizes, ...builds.map((build) => sizeOf(build.layout))].every((size) => size <= MAX_FIELDS);
 }
 
 /** What `skewscope builds add` writes. The bundled table is such a file too. */
 export const buildFileSchema = shape.refine(
   isWellFounded,
-  `A layout names a struct that is not defined before it, or has over ${maxFields} fields`,
+  `A layout names a struct that is not defined before it, or has over ${MAX_FIELDS} fields`,
 );
 
 export function unpackBuilds(file: BuildFile): Build[] {

@@ -71,14 +71,14 @@ export function addBuilds(table: BuildTable, files: BuildFile[]): BuildTable {
   };
 }
 
-const shortestCommit = 7;
+const SHORTEST_COMMIT = 7;
 
 /** The build of a tag (with or without its v), a commit or a build id. An ambiguous commit prefix names none. */
 export function findBuild(table: BuildTable, ref: string): Build | undefined {
   const named = table.builds.findLast(
     ({ id, tags }) => id === ref || tags.includes(ref) || tags.includes(`v${ref}`),
   );
-  if (named || !/^[0-9a-f]+$/i.test(ref) || ref.length < shortestCommit || ref.length > 40) return named;
+  if (named || !/^[0-9a-f]+$/i.test(ref) || ref.length < SHORTEST_COMMIT || ref.length > 40) return named;
   const prefix = ref.toLowerCase().slice(0, 12);
   const matches = (build: Build): string[] => build.commits.filter((commit) => commit.startsWith(prefix));
   if (new Set(table.builds.flatMap(matches)).size !== 1) return undefined;

@@ -1,22 +1,22 @@
-const second = 1_000_000_000n;
-const units = new Map([
+const SECOND = 1_000_000_000n;
+const UNITS = new Map([
   ["ns", 1n],
   ["us", 1_000n],
   ["\u00b5s", 1_000n],
   ["\u03bcs", 1_000n],
   ["ms", 1_000_000n],
-  ["s", second],
-  ["m", 60n * second],
-  ["h", 3600n * second],
+  ["s", SECOND],
+  ["m", 60n * SECOND],
+  ["h", 3600n * SECOND],
 ]);
-const limit = 1n << 63n;
+const LIMIT = 1n << 63n;
 
 /** Go keeps as many digits as fit in 63 bits, then scales them in floating point. */
 function fractionOf(digits: string, unit: bigint): bigint {
   let [kept, scale] = [0n, 1];
   for (const digit of digits) {
     const next = kept * 10n + BigInt(digit);
-    if (next > limit) break;
+    if (next > LIMIT) break;
     [kept, scale] = [next, scale * 10];
   }
   return BigInt(Math.trunc(Number(kept) * (Number(unit) / scale)));
@@ -33,11 +33,11 @@ export function parseDuration(text: string): bigint | null {
     /(\d*)(?:\.(\d*))?([^\d.]*)/g,
   )) {
     if (term === "") break;
-    const unit = units.get(name);
+    const unit = UNITS.get(name);
     if (unit === undefined || whole + fraction === "") return null;
     total += BigInt(whole) * unit + fractionOf(fraction, unit);
   }
-  if (total > (negative ? limit : limit - 1n)) return null;
+  if (total > (negative ? LIMIT : LIMIT - 1n)) return null;
   return negative ? -total : total;
 }
 
@@ -54,9 +54,9 @@ export function formatDuration(nanoseconds: bigint): string {
   if (nanoseconds === 0n) return "0s";
   if (nanoseconds < 1_000n) return `${nanoseconds}ns`;
   if (nanoseconds < 1_000_000n) return `${decimal(nanoseconds, 1_000n)}\u00b5s`;
-  if (nanoseconds < second) return `${decimal(nanoseconds, 1_000_000n)}ms`;
-  const minutes = nanoseconds / (60n * second);
-  const seconds = `${decimal(nanoseconds % (60n * second), second)}s`;
+  if (nanoseconds < SECOND) return `${decimal(nanoseconds, 1_000_000n)}ms`;
+  const minutes = nanoseconds / (60n * SECOND);
+  const seconds = `${decimal(nanoseconds % (60n * SECOND), SECOND)}s`;
   if (minutes === 0n) return seconds;
   return `${minutes >= 60n ? `${minutes / 60n}h` : ""}${minutes % 60n}m${seconds}`;
 }

@@ -19,7 +19,7 @@ export class DecodeError extends Error {
   }
 }
 
-const integerRanges = {
+const INTEGER_RANGES = {
   int32: [-(2 ** 31), 2 ** 31 - 1],
   uint32: [0, 2 ** 32 - 1],
   // A larger number has lost digits by the time it is parsed, so its hash cannot be known.
@@ -27,7 +27,7 @@ const integerRanges = {
 } as const;
 
 // eslint-disable-next-line no-control-regex -- these are the characters that Go escapes
-const escaped = /["\\<>&\u0000-\u001f\u2028\u2029]/g;
+const ESCAPED = /["\\<>&\u0000-\u001f\u2028\u2029]/g;
 
 function quote(text: string, dialect: GoDialect): string {
   const short = dialect.shortEscapes ? '"\\\n\r\t\b\f' : '"\\\n\r\t';
@@ -35,7 +35,7 @@ function quote(text: string, dialect: GoDialect): string {
     short.includes(character)
       ? JSON.stringify(character).slice(1, -1)
       : `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
-  return `"${text.replace(escaped, escape)}"`;
+  return `"${text.replace(ESCAPED, escape)}"`;
 }
 
 /** Go sorts strings by their UTF-8 bytes, which is code point order. JavaScript's own order is UTF-16's. */
@@ -73,7 +73,7 @@ function encodeScalar(value: unknown, type: Scalar, dialect: GoDialect): string 
       return `"${formatDuration(nanoseconds)}"`;
     }
     default: {
-      const [number, [min, max]] = [value ?? 0, integerRanges[type]];
+      const [number, [min, max]] = [value ?? 0, INTEGER_RANGES[type]];
       if (typeof number !== "number" || !Number.isInteger(number) || number < min || number > max) {
         throw new DecodeError(`must be a whole number from ${min} to ${max}`);
       }

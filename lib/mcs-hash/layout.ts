@@ -1,5 +1,5 @@
-export const scalars = ["string", "bool", "int32", "uint32", "int64", "duration"] as const;
-export type Scalar = (typeof scalars)[number];
+export const SCALARS = ["string", "bool", "int32", "uint32", "int64", "duration"] as const;
+export type Scalar = (typeof SCALARS)[number];
 
 /** A Go type as encoding/json sees it: embedded structs are flattened, and fields are in output order. */
 export type Layout = Scalar | { struct: Field[] } | { pointer: Layout } | { list: Layout } | { map: Layout };
@@ -17,7 +17,7 @@ export interface Field {
  */
 export type PackedStruct = [tag: string, type: string][];
 
-const mapPrefix = "map[string]";
+const MAP_PREFIX = "map[string]";
 
 export function fieldFromTag(tag: string, type: Layout): Field {
   const [name = "", ...options] = tag.split(",");
@@ -35,10 +35,10 @@ const tagOf = ({ name, omitempty, omitzero }: Field): string =>
 export function unpackType(type: string, structs: Layout[]): Layout {
   if (type.startsWith("*")) return { pointer: unpackType(type.slice(1), structs) };
   if (type.startsWith("[]")) return { list: unpackType(type.slice(2), structs) };
-  if (type.startsWith(mapPrefix)) return { map: unpackType(type.slice(mapPrefix.length), structs) };
+  if (type.startsWith(MAP_PREFIX)) return { map: unpackType(type.slice(MAP_PREFIX.length), structs) };
   const layout = type.startsWith("#")
     ? structs[Number(type.slice(1))]
-    : scalars.find((name) => name === type);
+    : SCALARS.find((name) => name === type);
   if (!layout) throw new Error(`${type} is neither a scalar nor an earlier struct`);
   return layout;
 }
@@ -60,7 +60,7 @@ export class LayoutPacker {
     if (typeof layout === "string") return layout;
     if ("pointer" in layout) return `*${this.pack(layout.pointer)}`;
     if ("list" in layout) return `[]${this.pack(layout.list)}`;
-    if ("map" in layout) return `${mapPrefix}${this.pack(layout.map)}`;
+    if ("map" in layout) return `${MAP_PREFIX}${this.pack(layout.map)}`;
     const fields: PackedStruct = layout.struct.map((field) => [tagOf(field), this.pack(field.type)]);
     const key = JSON.stringify(fields);
     if (!this.numbers.has(key)) this.numbers.set(key, this.structs.push(fields) - 1);

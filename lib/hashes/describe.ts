@@ -1,0 +1,161 @@
+// The words for a diagnosis that the checks, the screen and preflight share.
+import type { Command, Evidence, Gap } from "@/lib/fleet/check";
+import type { Cluster } from "@/lib/fleet/cluster";
+import { duration, listed } from "@/lib/fleet/wording";
+import { shell } from "@/lib/kube/shell";
+import type { Build } from "@/lib/mcs-hash/builds";
+import type { Side } from "./cross-check";
+import { type Diagnosis, isIdentified } from "./diagnose";
+import type { Identity } from "./identify";
+import type { Failure } from "./observe";
+import { type Configuration, type Prediction, recompute } from "./recompute";
+import { differingFields } from "./text-diff";
+
+export const OPERATOR = "HyperShift Operator";
+export const CONTROL_PLANE = "control plane operator";
+
+export type Certainty = "certain" | "likely" | "inferred" | "unknown";
+
+export function certaintyOf({ basis }: Identity): Certainty {
+  if (basis === "reported") return "certain";
+  if (basis === "none") return "unknown";
+  return basis === "hash" ? "inferred" : "likely";
+}
+
+export const shortRef = (ref: string): string => (/^[0-9a-f]{40}$/.test(ref) ? ref.slice(0, 12) : ref);
+
+/** The operator versions that a build covers, such as "v0.1.55–v0.1.57". */
+export function tagRange({ tags }: Pick<Build, "tags">): string {
+  return tags.length > 1 ? `${tags[0]}–${tags.at(-1)}` : (tags[0] ?? "");
+}
+
+/** Which build it is, and how that is known. */
+export function describeIdentity({ builds, basis, ref, how, reproduced }: Side): string {
+  const named = ref && `${shortRef(ref)}, from ${how}`;
+  const ids = `${builds.length > 1 ? "one of the builds" : "build"} ${listed(builds.map(({ id }) => id))}`;
+  if (basis === "none") return named ? `${named}. It is not a known build.` : `Unknown: ${how}.`;
+  if (basis === "hash") return `${named ?? `Unnamed: ${how}`}. Going by its hash alone, it acts like ${ids}.`;
+  return `${named}. That is ${ids}${reproduced ? ", which gives the hash that it wrote" : ""}.`;
+}
+
+/** Why a configuration that decodes has no hash. */
+export function whyNoHash({ altered }: Configuration): string {
+  return altered?.why === "obfuscated"
+    ? "the archive is obfuscated"
+    : "credentials were masked before this build was known";
+}
+
+export function fieldsAtFault({ operator, controlPlane }: Prediction): string[] {
+  const fields = differingFields(operator.text ?? "", controlPlane.text ?? "");
+  // Equal texts with different hashes: the difference was in what was masked.
+  return fields.length > 0 ? fields : ["the credentials in a URL"];
+}
+
+export function failingFor(failure: Failure | undefined): string {
+  const minutes = failure?.minutes ?? null;
+  return minutes === null ? "an unknown time" : duration(minutes);
+}
+
+export function whyUnexplained({ declared, operator, controlPlane }: Diagnosis): string {
+  if (!declared) return "its configuration was not collected, so the cause is unknown";
+  if (declared.altered?.why === "obfuscated")
+    return `neither can be recomputed, because ${whyNoHash(declared)}`;
+  const strange = [controlPlane, operator].filter((side) => !side.recognised);
+  const hashes = strange.map((side) => side.observed[0]?.hash || "an empty hash");
+  return hashes.length > 0
+    ? `no known build reproduces ${hashes.join(" or ")}`
+    : "no known build explains it";
+}
+
+function sideEvidence(name: string, side: Side, configuration: Configuration | null): Evidence[] {
+  const canRecompute = configuration && configuration.altered?.why !== "obfuscated";
+  const note =
+    canRecompute && !side.recognised ? " (no known build gives this for today's configuration)" : "";
+  const recomputed = configuration ? side.builds.map((build) => recompute(configuration, build)) : [];
+  const hashes = [...new Set(recomputed.flatMap(({ hash }) => hash ?? []))];
+  const rows = [
+    { label: `Build of the ${name}`, value: describeIdentity(side), source: side.source || "not collected" },
+    ...side.observed.slice(0, 3).map(({ hash, how, source }) => ({
+      label: `Hash that the ${name} wrote, from ${how}`,
+      value: `${hash || "none"}${note}`,
+      source,
+    })),
+  ];
+  if (!configuration || recomputed.every(({ text }) => text === null)) return rows;
+  const value = hashes.join(" or ") || `unknown, because ${whyNoHash(configuration)}`;
+  const label = `Hash recomputed for the ${name}, from the ${configuration.kind}`;
+  return [...rows, { label, value, source: configuration.source }];
+}
+
+export function evidenceOf({ operator, controlPlane, declared, copied, failures }: Diagnosis): Evidence[] {
+  return [
+    ...failures.slice(0, 3).map((failure) => ({
+      label: `NodePool ${failure.pool.name} ValidGeneratedPayload, failing for ${failingFor(failure)}`,
+      value: failure.message,
+      source: failure.pool.object.source,
+    })),
+    ...sideEvidence(OPERATOR, operator, declared),
+    ...sideEvidence(CONTROL_PLANE, controlPlane, copied ?? declared),
+  ];
+}
+
+const namespaceOf = (cluster: Cluster): string =>
+  cluster.controlPlane?.namespace ?? "CONTROL_PLANE_NAMESPACE";
+
+export function confirmingCommands(cluster: Cluster): Command[] {
+  const namespace = namespaceOf(cluster);
+  const tokens = `go-template={{range .items}}{{$name := .metadata.name}}{{with .data}}{{with index . "hc-configuration-hash"}}{{$name}} {{base64decode .}}{{"\\n"}}{{end}}{{end}}{{end}}`;
+  return [
+    shell`oc get configmap machine-config-server -n ${namespace} -o ${"jsonpath={.data.configuration-hash}"}`,
+    shell`oc get secrets -n ${namespace} -o ${tokens}`,
+    shell`oc get configmap supported-versions -n hypershift -o ${"jsonpath={.data.server-version}"}`,
+  ].map((text) => ({ on: "management", text }));
+}
+
+export function configMapGap(cluster: Cluster, missing: string): Gap {
+  const howToCollect = shell`oc get configmap machine-config-server -n ${namespaceOf(cluster)} -o yaml`;
+  return { missing, howToCollect, on: "management" };
+}
+
+export const hostedClusterGap: Gap = {
+  missing: "The HostedCluster's spec.configuration was not collected.",
+  howToCollect: "oc get hostedclusters,hostedcontrolplanes,nodepools -A -o yaml",
+  on: "management",
+};
+
+function unknownBuildGap(missing: string, ref: string): Gap {
+  return { missing, howToCollect: shell`skewscope builds add ./hypershift ${ref}`, on: "anywhere" };
+}
+
+/** What keeps a diagnosis from telling. */
+export function gapOf(cluster: Cluster, { declared, operator, controlPlane, predictions }: Diagnosis): Gap {
+  if (!declared) return hostedClusterGap;
+  if (operator.basis === "none" && operator.ref) {
+    return unknownBuildGap(
+      `The ${OPERATOR} runs ${shortRef(operator.ref)}, which is not a known build.`,
+      operator.ref,
+    );
+  }
+  if (!isIdentified(operator)) {
+    return {
+      missing: `Nothing collected says for sure which build the ${OPERATOR} runs.`,
+      howToCollect: "oc get configmap/supported-versions deployment/operator -n hypershift -o yaml",
+      on: "management",
+    };
+  }
+  if (predictions.some(({ agrees }) => agrees === null)) {
+    return { ...hostedClusterGap, missing: "The spec.configuration that was collected is not valid." };
+  }
+  if (controlPlane.observed.length === 0) {
+    const why =
+      controlPlane.builds.length > 0
+        ? "its possible builds differ on this configuration"
+        : "its build is not known";
+    return configMapGap(cluster, `The ${CONTROL_PLANE}'s hash was not collected, and ${why}.`);
+  }
+  return {
+    missing: `The ${CONTROL_PLANE}'s build is not known, and its hash could not be reproduced.`,
+    howToCollect: shell`oc adm inspect ${`ns/${namespaceOf(cluster)}`}`,
+    on: "management",
+  };
+}

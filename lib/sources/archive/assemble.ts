@@ -25,8 +25,9 @@ function isInput(file: FileReading, trees: Trees): boolean {
   if (tree === undefined || file.holds === "capture") return true;
   if (trees.layoutOf(tree) === "gather-extra") return false;
   const isAtTop = folderOf(file.path) === tree;
-  if (file.holds === "objects") return true;
-  return isAtTop && (file.holds === "text" ? !file.path.endsWith(".log") : /\.(ya?ml|json)$/.test(file.path));
+  const isData = /\.(ya?ml|json)(\.gz)?$/.test(file.path);
+  if (file.holds === "objects") return isAtTop || isData;
+  return isAtTop && (file.holds === "text" ? !file.path.endsWith(".log") : isData);
 }
 
 /** A tar holds one folder after another, so only the folders that were open at the cut can be incomplete. */

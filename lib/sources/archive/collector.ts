@@ -6,6 +6,7 @@ import { folderOf, insightsFile, type Place, placeOf } from "./layout";
 import { enforce, type Limits } from "./limits";
 import { forbiddenIn, latestTimeIn, startupIn } from "./logs";
 import { looseRoot, readFileText, type Reading, unreadable, unrecognised } from "./read-file";
+import { QuickYaml } from "./text/quick-yaml";
 import { Trees } from "./trees";
 import { type ByteReader, concat } from "./unpack/bytes";
 import type { FoundFile, Visitor } from "./unpack/walk";
@@ -64,6 +65,7 @@ export class Collector implements Visitor {
   readonly files: FileReading[] = [];
   readonly notes: Note[] = [];
   readonly cuts: Cut[] = [];
+  readonly #quickYaml = new QuickYaml();
   #lastFile = "";
   #keptObjects = 0;
 
@@ -120,7 +122,7 @@ export class Collector implements Visitor {
     const text = utf8(concat(chunks));
     return text === undefined
       ? unreadable(path, NOT_UTF8, kind)
-      : readFileText(text, path, this.limits, kind);
+      : readFileText(text, path, { limits: this.limits, quickYaml: this.#quickYaml }, kind);
   }
 
   #keepStartup(file: FoundFile, { namespace, pod }: { namespace: string; pod: string }, head: string): void {

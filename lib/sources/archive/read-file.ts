@@ -4,9 +4,8 @@ import type { Kind } from "@/lib/capture/kinds";
 import { RootBuilder } from "@/lib/capture/root-builder";
 import { readText } from "@/lib/sources/paste/read-text";
 import { parseCapture } from "./capture-file";
-import { type Parsed, parseDocuments } from "./documents";
-import type { Limits } from "./limits";
-import { addObjects, isCutList, isMapping } from "./objects";
+import { type ParseContext, type Parsed, parseDocuments } from "./text/documents";
+import { addObjects, isCutList, isMapping } from "./text/objects";
 
 export interface Reading {
   holds: "objects" | "text" | "capture" | "other kinds" | "unrecognised" | "unreadable";
@@ -47,9 +46,9 @@ function faultWarnings({ documents, faults }: Parsed, path: string): Warning[] {
 }
 
 /** `expected` is the kind that the path implies. Such a file was written by a collector, and is no paste. */
-export function readFileText(text: string, path: string, limits: Limits, expected?: Kind): Reading {
+export function readFileText(text: string, path: string, context: ParseContext, expected?: Kind): Reading {
   if (text.trim() === "") return unreadable(path, "The file is empty.", expected);
-  const parsed = parseDocuments(text, limits, path);
+  const parsed = parseDocuments(text, path, context);
   const first = parsed.documents[0]?.value;
   if (isMapping(first) && first.format === CAPTURE_FORMAT) {
     const capture = parseCapture(first, path);

@@ -27,9 +27,11 @@ export const WEB_PLATFORM: Platform = {
 
 export const inflate = decompressionStream("deflate-raw");
 
-export async function* unxz(compressed: Bytes): Bytes {
-  const { XzReadableStream } = (await import("xz-decompress")).default;
-  yield* bytesOf(new XzReadableStream(streamOf(compressed)));
+export async function loadUnxz(): Promise<Decoder> {
+  const library = await import("xz-decompress");
+  // It is CommonJS: Node.js puts its exports under `default`, and bundlers do not.
+  const { XzReadableStream } = library.default ?? library;
+  return (compressed) => bytesOf(new XzReadableStream(streamOf(compressed)));
 }
 
 /** Tells a decoder's own failure, which is damage, from one of its source, such as an aborted upload. */

@@ -1,7 +1,7 @@
 // Opens archives, and the archives inside them, by their content.
 import { enforce, type Limits } from "../limits";
 import { ByteReader, type Bytes, DamagedError } from "./bytes";
-import { decode, type Decoder, type Platform, unxz } from "./codecs";
+import { decode, type Decoder, loadUnxz, type Platform } from "./codecs";
 import type { Entry } from "./entry";
 import { isTarHeader, TAR_BLOCK, tarEntries } from "./tar";
 
@@ -95,7 +95,7 @@ export class Walker {
     if (this.#isInsideXz) throw new DamagedError("it is xz inside xz, so unpack the outer archive first");
     this.#isInsideXz = true;
     try {
-      await this.#decompress(file, unxz, reader, layers);
+      await this.#decompress(file, await loadUnxz(), reader, layers);
     } finally {
       this.#isInsideXz = false;
     }

@@ -1,7 +1,8 @@
 // Finds the YAML and JSON documents in a text.
-import { CORE_SCHEMA, loadAll, mergeTag, YAMLException } from "js-yaml";
+import { loadAll, YAMLException } from "js-yaml";
 import { type Block, blocksIn, cleanLines } from "./blocks";
-import { enforce, type Limits } from "./limits";
+import { enforce, type Limits } from "../limits";
+import { type QuickYaml, schema } from "./quick-yaml";
 
 export interface Document {
   value: unknown;
@@ -17,10 +18,15 @@ export interface Parsed {
   rest: string;
 }
 
+/** What the files of one input share. */
+export interface ParseContext {
+  limits: Limits;
+  quickYaml: QuickYaml;
+}
+
 /** Each attempt parses the block again, up to the line at which the last one failed. */
 const RECOVERY_ATTEMPTS = 4;
 
-const schema = CORE_SCHEMA.withTags(mergeTag);
 
 /** Counts the values that a reader of the documents would meet more than once, and stops past the limit. */
 function enforceAliases(documents: unknown[], limits: Limits, path: string): void {
@@ -90,7 +96,9 @@ function isData(value: unknown): boolean {
   return value === null || Array.isArray(value) || Object.keys(value).every((key) => /^[\w-]+$/.test(key));
 }
 
-export function parseDocuments(text: string, limits: Limits, path: string): Parsed {
+export function parseDocuments(text: string, path: string, { limits, quickYaml }: ParseContext): Parsed {
+  const quick = quickYaml.parse(text);
+  if (quick !== undefined) return { documents: [{ value: quick }], faults: [], rest: "" };
   const whole = parse(text, limits, path);
   if ("values" in whole && whole.values.every(isData)) {
     return { documents: whole.values.map((value) => ({ value })), faults: [], rest: "" };

@@ -27,7 +27,6 @@ export interface ParseContext {
 /** Each attempt parses the block again, up to the line at which the last one failed. */
 const RECOVERY_ATTEMPTS = 4;
 
-
 /** Counts the values that a reader of the documents would meet more than once, and stops past the limit. */
 function enforceAliases(documents: unknown[], limits: Limits, path: string): void {
   const seen = new Set<unknown>();

@@ -15,7 +15,9 @@ function fieldsOf(schema: z.core.$ZodType): Fields {
     case "array":
       return fieldsOf(def.element);
     case "object":
-      return def.catchall ? null : new Map(Object.entries(def.shape).map(([key, each]) => [key, fieldsOf(each)]));
+      return def.catchall
+        ? null
+        : new Map(Object.entries(def.shape).map(([key, each]) => [key, fieldsOf(each)]));
     default:
       return null;
   }

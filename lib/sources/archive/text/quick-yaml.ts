@@ -14,7 +14,7 @@ export class QuickYaml {
 
   /** Undefined for text in any other form, and for any fault: the full parse then says what is wrong. */
   parse(text: string): unknown {
-    const body = text.replace(/^---\n/, "");
+    const body = text.slice(text.startsWith("---\n") ? 4 : 0, text.endsWith("\n") ? -1 : undefined);
     if (!/^(apiVersion|items|kind):/.test(body) || body.includes("\r")) return undefined;
     try {
       return this.#list(body) ?? this.#object(body);
@@ -26,7 +26,9 @@ export class QuickYaml {
 
   #object(text: string): unknown {
     const kind = /(?:^|\n)kind: (\w+)(?:\n|$)/.exec(text)?.[1];
-    return kind === undefined || kind.endsWith("List") ? undefined : this.#load(prune(text, keptFields(kind), 0));
+    return kind === undefined || kind.endsWith("List")
+      ? undefined
+      : this.#load(prune(text, keptFields(kind), 0));
   }
 
   /** Takes one item at a time, which also bounds the parser's memory. */
@@ -49,11 +51,10 @@ export class QuickYaml {
   }
 
   #load(text: string): unknown {
-    const key = text.endsWith("\n") ? text : `${text}\n`;
-    if (this.#parsed.has(key)) return this.#parsed.get(key);
+    if (this.#parsed.has(text)) return this.#parsed.get(text);
     if (this.#parsed.size >= REMEMBERED_OBJECTS) this.#parsed.clear();
-    const value = load(key, { schema, maxAliases: 0 });
-    this.#parsed.set(key, value);
+    const value = load(`${text}\n`, { schema, maxAliases: 0 });
+    this.#parsed.set(text, value);
     return value;
   }
 }

@@ -1,0 +1,66 @@
+// What constructed objects of every kind share.
+import { hash } from "node:crypto";
+import { KINDS } from "@/lib/capture/kinds";
+import { bundledCatalogue } from "@/lib/release/catalogue";
+import { findFacts } from "@/lib/release/lookup";
+
+export const CREATED = "2025-12-01T09:00:00Z";
+export const CHANGED = "2025-12-08T14:30:00Z";
+
+export const hex = (seed: string, length: number) => hash("sha256", seed).slice(0, length);
+
+export const uuid = (seed: string) => hex(seed, 30).replace(/(.{8})(.{4})(.{3})(.{3})/, "$1-$2-4$3-8$4-");
+
+export function apiVersionOf(kind: string): string {
+  const { group } = KINDS[kind].api;
+  const isBeta = group === "hypershift.openshift.io" || group === "cluster.x-k8s.io";
+  return group ? `${group}/${isBeta ? "v1beta1" : "v1"}` : "v1";
+}
+
+/** `cluster` keeps apart the uids of namesakes in different clusters. */
+export function object(cluster: string, kind: string, metadata, body = {}) {
+  const uid = uuid(`${cluster} ${kind} ${metadata.namespace} ${metadata.name}`);
+  return {
+    apiVersion: apiVersionOf(kind),
+    kind,
+    metadata: { uid, resourceVersion: "1", generation: 1, creationTimestamp: CREATED, ...metadata },
+    ...body,
+  };
+}
+
+export const ownedBy = ({ apiVersion, kind, metadata: { name, uid } }) => [
+  { apiVersion, kind, name, uid, controller: true, blockOwnerDeletion: true },
+];
+
+export function condition(type: string, status = "True", reason = "AsExpected", message?: string) {
+  return { type, status, reason, message, lastTransitionTime: CHANGED };
+}
+
+export const releaseImage = (version: string) => `quay.io/openshift-release-dev/ocp-release:${version}-multi`;
+
+export function versionStatus(version: string) {
+  const release = { version, image: releaseImage(version) };
+  return {
+    desired: release,
+    history: [{ ...release, state: "Completed", startedTime: CREATED, completionTime: CHANGED }],
+  };
+}
+
+/** The kernel and CRI-O are the catalogue's. The OS build and the kubelet's patch number are constructed. */
+export function nodeInfo(version: string) {
+  const { kernel, runtime } = findFacts(bundledCatalogue, "version", version).find((fact) => fact.kernel);
+  const [, minor, patch] = version.split(".").map(Number);
+  const day = String((patch % 28) + 1).padStart(2, "0");
+  const build = minor < 19 ? `4${minor}.94.2025${minor - 6}${day}0000-0` : `9.6.2025${minor - 9}${day}-0`;
+  return {
+    architecture: "amd64",
+    operatingSystem: "linux",
+    osImage: `Red Hat Enterprise Linux CoreOS ${build}`,
+    kernelVersion: kernel,
+    containerRuntimeVersion: `cri-o://${runtime}`,
+    kubeletVersion: `v${runtime.split("-")[0]}`,
+  };
+}
+
+export const times = <T>(count: number, make: (index: number) => T) =>
+  Array.from({ length: count }, (_, index) => make(index));

@@ -1,0 +1,147 @@
+import { type Capture, captureOf, type Coverage, type Warning } from "@/lib/capture/capture";
+import { KIND_NAMES, KINDS, type Kind, type Objects } from "@/lib/capture/kinds";
+import { ObjectSet } from "@/lib/capture/object-set";
+import { ApiClient, StatusError } from "./api-client";
+import { Discovery } from "./discovery";
+import { readList } from "./list";
+import { PullError } from "./pull-error";
+import { queriesFor, READ_FIRST } from "./queries";
+import { Slots } from "./slots";
+import type { Target } from "./targets";
+
+export const DEFAULT_REQUEST_TIMEOUT_MS = 60_000;
+export const DEFAULT_CONCURRENCY = 2;
+const READ_TIMEOUT_MINUTES = 15;
+
+const SERVED = [...new Set([...READ_FIRST, ...KIND_NAMES])].flatMap((kind) => {
+  const { api } = KINDS[kind];
+  return api ? [{ kind, ...api }] : [];
+});
+
+export type Progress =
+  | { phase: "connecting" | "waiting" }
+  | { phase: "reading"; kind: Kind; kindsRead: number; kinds: number; objects: number };
+
+export interface PullOptions {
+  /** Also read the HyperShift Operator's hash from token Secrets. */
+  tokenSecrets?: boolean;
+  requestTimeoutMs?: number;
+  /** Shared by the pulls that run together. */
+  slots?: Slots;
+  onProgress?: (progress: Progress) => void;
+}
+
+/** One cluster's objects, as they are gathered kind by kind. */
+class Reading {
+  readonly objects: Partial<Objects> = {};
+  readonly coverage: Coverage = {};
+  readonly warnings: Warning[] = [];
+  #seen = 0;
+
+  constructor(
+    readonly discovery: Discovery,
+    readonly tokenSecrets: boolean,
+  ) {}
+
+  async read(resource: (typeof SERVED)[number], onPage: (objects: number) => void): Promise<void> {
+    const { kind, plural } = resource;
+    const { client } = this.discovery;
+    const found = new ObjectSet();
+    try {
+      const base = await this.discovery.basePathOf(resource);
+      if (base === undefined) return void (this.coverage[kind] = "absent");
+      for (const query of queriesFor(kind, this.objects, this.tokenSecrets)) {
+        const before = this.#seen;
+        const list = await readList(client, { kind, base, plural, query }, (count) =>
+          onPage((this.#seen = before + count)),
+        );
+        const { objects, coverage } = list.build({ path: base, layout: "live", capturedAt: null });
+        found.addAll(objects);
+        if (this.coverage[kind] !== "unreadable") this.coverage[kind] = coverage[kind];
+        for (const warning of list.warnings) this.#warn(`${warning.path}: ${warning.message}`);
+      }
+    } catch (error) {
+      if (!(error instanceof StatusError)) throw error;
+      this.#refused(kind, error);
+    }
+    Object.assign(this.objects, found.present());
+  }
+
+  #refused(kind: Kind, { status, message }: StatusError): void {
+    if (status === 429)
+      throw new PullError("server_error", `The API server keeps asking to slow down: ${message}`);
+    this.coverage[kind] = status === 403 ? "forbidden" : "unreadable";
+    this.#warn(`${kind} objects could not be listed: ${message}`);
+  }
+
+  #warn(message: string): void {
+    this.warnings.push({ path: this.discovery.client.target.name, message });
+  }
+}
+
+/** An empty Capture would replace the cluster's last good one, and say nothing. */
+function refuseIfNothingWasRead({ coverage, warnings }: Reading): void {
+  const states = Object.values(coverage);
+  if (states.includes("read")) return;
+  const [code, advice] = states.includes("forbidden")
+    ? (["forbidden", " Bind this user to the ClusterRole in deploy/rbac."] as const)
+    : (["server_error", ""] as const);
+  throw new PullError(code, `Nothing could be read.${advice} ${warnings[0]?.message}`);
+}
+
+async function readAll(
+  discovery: Discovery,
+  { tokenSecrets = false, onProgress }: PullOptions,
+): Promise<Capture> {
+  const capturedAt = new Date().toISOString();
+  const reading = new Reading(discovery, tokenSecrets);
+  for (const [kindsRead, resource] of SERVED.entries()) {
+    await reading.read(resource, (objects) =>
+      onProgress?.({ phase: "reading", kind: resource.kind, kindsRead, kinds: SERVED.length, objects }),
+    );
+  }
+  refuseIfNothingWasRead(reading);
+  const { name } = discovery.client.target;
+  const { objects, coverage, warnings } = reading;
+  return captureOf(name, [{ path: name, layout: "live", capturedAt, coverage, objects }], warnings);
+}
+
+/**
+ * Reads one cluster. A kind that is refused is recorded as such, but a lost server or login throws a PullError:
+ * half a pull is never passed off as the cluster. `use` runs in the pull's slot, so Captures cannot pile up before it.
+ */
+export async function pull<Result>(
+  target: Target,
+  options: PullOptions,
+  use: (capture: Capture) => Result | Promise<Result>,
+): Promise<Result> {
+  const { requestTimeoutMs = DEFAULT_REQUEST_TIMEOUT_MS, slots = new Slots(1), onProgress } = options;
+  const overdue = new AbortController();
+
+  // A dead cluster fails here, before it has taken a slot.
+  onProgress?.({ phase: "connecting" });
+  const discovery = await Discovery.start(new ApiClient(target, requestTimeoutMs, overdue.signal));
+  onProgress?.({ phase: "waiting" });
+  const slot = await slots.take();
+  const deadline = setTimeout(() => overdue.abort(), READ_TIMEOUT_MINUTES * 60_000);
+  try {
+    const capture = await readAll(discovery, {
+      ...options,
+      onProgress(progress) {
+        slot.heard();
+        onProgress?.(progress);
+      },
+    });
+    clearTimeout(deadline);
+    return await use(capture);
+  } catch (error) {
+    if (!overdue.signal.aborted) throw error;
+    throw new PullError(
+      "timeout",
+      `Reading ${target.server} took more than ${READ_TIMEOUT_MINUTES} minutes.`,
+    );
+  } finally {
+    clearTimeout(deadline);
+    slot.release();
+  }
+}

@@ -1,0 +1,272 @@
+// Two real API servers: a constructed management cluster, and the guest of its first hosted cluster.
+import { once } from "node:events";
+import { copyFileSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { createServer } from "node:http";
+import { connect } from "node:net";
+import path from "node:path";
+import { loadAll } from "js-yaml";
+import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { objectsOf, planManagement, SERVED_KINDS } from "@/bench/stand-in/fleet";
+import { apiVersionOf, times } from "@/bench/stand-in/parts";
+import { KINDS } from "@/lib/capture/kinds";
+import { buildFleet } from "@/lib/fleet/build-fleet";
+import { analyse } from "@/lib/report/analyse";
+import { bundledKnowledge } from "@/lib/report/knowledge";
+import { readPaths } from "@/lib/sources/archive/node/read";
+import { clusterVersion, node, object } from "@/test/builders";
+import { ControlPlane, crdOf, CUSTOM_KINDS, findControlPlane } from "@/test/control-plane";
+import { writeKubeconfig } from "@/test/kubeconfig";
+import { pull } from "./pull";
+import { inClusterTarget, kubeconfigTargets } from "./targets";
+
+const programs = await findControlPlane("the tests that pull from a real API server");
+
+const shipped = (file) =>
+  loadAll(readFileSync(new URL(`../../../deploy/rbac/${file}`, import.meta.url), "utf8"));
+const reportOf = (...captures) => analyse(buildFleet(captures), bundledKnowledge);
+
+// Three of each control plane's forty workloads are enough, and much quicker to load.
+const fleet = [...objectsOf(planManagement(0, 7))].filter(
+  ({ kind, metadata }) =>
+    !["Deployment", "ReplicaSet", "Pod"].includes(kind) ||
+    /^(kube-apiserver|ovnkube|ignition-server-proxy)/.test(metadata.name),
+);
+const tenant = fleet.find(({ kind }) => kind === "HostedCluster");
+const planeNamespace = `${tenant.metadata.namespace}-${tenant.metadata.name}`;
+const secrets = [
+  object("Secret", `${planeNamespace}/token-tenant-0001-workers-0123abcd`, {
+    stringData: { "hc-configuration-hash": "5465b825", token: "hunter2" },
+  }),
+  object("Secret", `${planeNamespace}/admin-kubeconfig`, { stringData: { kubeconfig: "hunter2" } }),
+];
+const guestObjects = [
+  clusterVersion("4.17.20", tenant.spec.clusterID),
+  object("Infrastructure", "cluster", { status: { controlPlaneTopology: "External" } }),
+  object("NUMAResourcesOperator", "numaresourcesoperator", {
+    apiVersion: "nodetopology.openshift.io/v1alpha1",
+  }),
+  object("ConfigMap", "openshift-config-managed/kubelet", {
+    metadata: { labels: { "hypershift.openshift.io/kubeletconfig-config": "true" } },
+  }),
+  ...times(520, (index) => node(`guest-${index}`)),
+];
+
+describe.skipIf(!programs)("pulling from a real API server", () => {
+  let management, guest, reader;
+
+  async function pullAs(context, options = {}) {
+    const [target] = await kubeconfigTargets([
+      writeKubeconfig(path.join(management.folder, "config"), [context]),
+    ]);
+    return pull(target, options, (capture) => capture);
+  }
+
+  const asReader = async (plane, name) =>
+    plane.context(name, { token: await plane.serviceAccountToken("skewscope", "skewscope") });
+
+  /** The authorizer learns of a new role a moment after it is stored. */
+  const pullOnceAllowed = (context, options) =>
+    management.until(async () => {
+      const capture = await pullAs(context, options);
+      expect(capture.warnings).toEqual([]);
+      return capture;
+    });
+
+  async function startManagement() {
+    management = await ControlPlane.start(programs);
+    await management.installCrds(CUSTOM_KINDS.map((kind) => crdOf(kind, [apiVersionOf(kind).split("/")[1]])));
+    await management.create([...shipped("reader.yaml"), ...fleet, ...secrets]);
+    reader = await asReader(management, "mgmt");
+  }
+
+  async function startGuest() {
+    guest = await ControlPlane.start(programs);
+    // This group prefers v1, which does not serve the operator's kind.
+    const numa = [crdOf("NUMAResourcesOperator", ["v1alpha1"]), crdOf("NUMAResourcesScheduler")];
+    await guest.installCrds([crdOf("ClusterVersion"), crdOf("Infrastructure"), ...numa]);
+    await guest.create([...shipped("reader.yaml"), ...guestObjects]);
+  }
+
+  beforeAll(() => Promise.all([startManagement(), startGuest()]));
+  afterAll(() => Promise.all([management?.stop(), guest?.stop()]));
+
+  test("the shipped role reads all that an administrator's pull does", async () => {
+    const [asAdmin] = (await pullAs(management.context("mgmt"))).roots;
+    const [root] = (await pullAs(reader)).roots;
+    expect(root.objects).toEqual(asAdmin.objects);
+    expect(root.coverage).toEqual(
+      Object.fromEntries(SERVED_KINDS.filter((kind) => kind !== "Secret").map((kind) => [kind, "read"])),
+    );
+  });
+
+  test("the shipped role only reads, and names no resource that is not pulled", () => {
+    const { rules } = shipped("reader.yaml").find(({ kind }) => kind === "ClusterRole");
+    const granted = rules.flatMap(({ apiGroups, resources }) =>
+      resources.map((each) => `${each}.${apiGroups}`),
+    );
+    const pulled = SERVED_KINDS.filter((kind) => kind !== "Secret").map((kind) => KINDS[kind].api);
+    expect(granted.sort()).toEqual(pulled.map(({ plural, group }) => `${plural}.${group}`).sort());
+    expect(new Set(rules.flatMap(({ verbs }) => verbs))).toEqual(new Set(["get", "list"]));
+  });
+
+  test("live findings equal those from an archive of the same objects", async () => {
+    const archive = path.join(management.folder, "inspect.local.1");
+    for (const kind of SERVED_KINDS.filter((each) => each !== "Secret")) {
+      const apiVersion = apiVersionOf(kind);
+      const { items } = await management.request("GET", await management.collectionOf({ apiVersion, kind }));
+      const { group, plural } = KINDS[kind].api;
+      for (const namespace of new Set([undefined, ...items.map(({ metadata }) => metadata.namespace)])) {
+        const folder = path.join(
+          archive,
+          namespace ? `namespaces/${namespace}` : "cluster-scoped-resources",
+          group || "core",
+        );
+        const inFolder = items.filter(({ metadata }) => metadata.namespace === namespace);
+        const list = {
+          apiVersion,
+          kind: `${kind}List`,
+          items: inFolder.map((each) => ({ apiVersion, kind, ...each })),
+        };
+        mkdirSync(folder, { recursive: true });
+        writeFileSync(path.join(folder, `${plural}.yaml`), JSON.stringify(list));
+      }
+    }
+    const live = await pullAs(reader);
+    const archived = await readPaths([archive]);
+    for (const root of archived.roots) root.capturedAt = live.roots[0].capturedAt;
+
+    const withoutSources = ({ findings }) =>
+      findings.map((each) => ({ ...each, evidence: each.evidence.map(({ source, ...rest }) => rest) }));
+    expect(withoutSources(reportOf(live))).toEqual(withoutSources(reportOf(archived)));
+    expect(reportOf(live).findings.map(({ check }) => check)).toEqual(
+      expect.arrayContaining(["mcs-hash-mismatch", "mcs-hash-stale"]),
+    );
+  });
+
+  test("a guest's nodes, more than a page of them, join its HostedCluster by cluster id", async () => {
+    const pages = [];
+    const onProgress = ({ kind }) => kind === "Node" && pages.push(kind);
+    const guestCapture = await pullAs(guest.context("some other name"), { onProgress });
+    expect(pages).toHaveLength(2);
+    expect(guestCapture.roots[0].coverage).toMatchObject({
+      NUMAResourcesOperator: "read",
+      HostedCluster: "absent",
+      ClusterOperator: "absent",
+    });
+
+    const { clusters } = reportOf(await pullAs(reader), guestCapture);
+    expect(clusters).toHaveLength(8);
+    const joined = clusters.find(({ key }) => key === tenant.spec.clusterID);
+    expect(joined.name).toBe(tenant.metadata.name);
+    expect(joined.nodes.filter(({ name }) => name.startsWith("guest-"))).toHaveLength(520);
+  });
+
+  test("a guest's kubelet ConfigMaps need their own Role", async () => {
+    const context = await asReader(guest, "guest");
+    expect((await pullAs(context)).roots[0].coverage.ConfigMap).toBe("forbidden");
+    await guest.create(shipped("guest-kubelet-configs.yaml"));
+    expect((await pullOnceAllowed(context)).roots[0].objects.ConfigMap).toHaveLength(1);
+  });
+
+  test("token Secrets are a second opt-in, and only their hashes are kept", async () => {
+    expect((await pullAs(reader, { tokenSecrets: true })).roots[0].coverage.Secret).toBe("forbidden");
+    await management.create(shipped("token-secrets.yaml"));
+    const capture = await pullOnceAllowed(reader, { tokenSecrets: true });
+    expect(capture.roots[0].objects.Secret.map(({ data }) => data)).toEqual([
+      { "hc-configuration-hash": btoa("5465b825") },
+    ]);
+    expect(JSON.stringify(capture)).not.toContain(btoa("hunter2"));
+  });
+
+  test("a forbidden kind is unknown, never healthy, and a user with no role is told so", async () => {
+    const [, account, role, binding] = shipped("reader.yaml");
+    const metadata = { name: "limited" };
+    await management.create([{ ...account, metadata: { ...metadata, namespace: "skewscope" } }]);
+    const limited = management.context("mgmt", {
+      token: await management.serviceAccountToken("skewscope", "limited"),
+    });
+    await expect(pullAs(limited)).rejects.toMatchObject({
+      code: "forbidden",
+      message: expect.stringContaining("deploy/rbac"),
+    });
+
+    const without = ["hostedclusters", "hostedcontrolplanes"];
+    const rules = role.rules.map((rule) => ({
+      ...rule,
+      resources: rule.resources.filter((each) => !without.includes(each)),
+    }));
+    const subjects = [{ ...binding.subjects[0], ...metadata }];
+    await management.create([
+      { ...role, metadata, rules },
+      { ...binding, metadata, subjects, roleRef: { ...binding.roleRef, ...metadata } },
+    ]);
+    await management.until(() => pullAs(limited));
+    const capture = await pullAs(limited);
+    expect(capture.roots[0].coverage).toMatchObject({ HostedCluster: "forbidden", NodePool: "read" });
+    const report = reportOf(capture);
+    expect(report.warnings[0].message).toMatch(
+      /^HostedCluster objects could not be listed: 403 .*cannot list/,
+    );
+    expect(report.clusters.flatMap(({ passed }) => passed)).not.toContain("mcs-hash-mismatch");
+    expect(report.unknowns.map(({ check }) => check)).toContain("mcs-hash-mismatch");
+  });
+
+  test("uses a pod's service account", async () => {
+    const folder = path.join(management.folder, "serviceaccount");
+    mkdirSync(folder);
+    writeFileSync(path.join(folder, "token"), reader.user.token);
+    copyFileSync(management.caFile, path.join(folder, "ca.crt"));
+    const { hostname, port } = new URL(management.url);
+    const target = inClusterTarget(
+      { KUBERNETES_SERVICE_HOST: hostname, KUBERNETES_SERVICE_PORT: port },
+      folder,
+    );
+    expect(await pull(target, {}, ({ roots }) => roots[0].objects.HostedCluster)).toHaveLength(7);
+  });
+
+  test("uses a client certificate, through a proxy", async () => {
+    let tunnels = 0;
+    const proxy = createServer().listen(0, "127.0.0.1");
+    proxy.on("connect", (_, socket) => {
+      tunnels++;
+      const upstream = connect(Number(new URL(management.url).port), "127.0.0.1");
+      socket.write("HTTP/1.1 200 OK\r\n\r\n");
+      for (const [from, to] of [
+        [socket, upstream],
+        [upstream, socket],
+      ])
+        from.on("error", () => to.destroy()).pipe(to);
+    });
+    await once(proxy, "listening");
+    const context = management.context("mgmt", management.adminCertificate);
+    context.cluster["proxy-url"] = `http://127.0.0.1:${proxy.address().port}`;
+    expect((await pullAs(context)).warnings).toEqual([]);
+    expect(tunnels).toBeGreaterThan(0);
+    proxy.close();
+  });
+
+  test.each([
+    ["an expired token", () => management.context("mgmt", { token: "sha256~expired" }), "login_expired"],
+    ["no token, as after oc logout", () => management.context("mgmt", {}), "login_expired"],
+    [
+      "another cluster's certificate",
+      () => management.context("mgmt", guest.adminCertificate),
+      "login_expired",
+    ],
+    [
+      "another cluster's authority",
+      () => ({ ...reader, cluster: { ...guest.context("").cluster, server: management.url } }),
+      "untrusted_certificate",
+    ],
+  ])("says what is wrong with %s", async (_, context, code) => {
+    await expect(pullAs(context())).rejects.toMatchObject({ code });
+  });
+
+  test("a server killed in mid-pull gives an error and no Capture, and the other cluster is still read", async () => {
+    const onProgress = ({ kind }) => kind === "Node" && guest.kill();
+    await expect(pullAs(guest.context("guest"), { onProgress })).rejects.toMatchObject({
+      code: "unreachable",
+    });
+    expect((await pullAs(reader)).roots[0].objects.HostedCluster).toHaveLength(7);
+  });
+});

@@ -1,3 +1,4 @@
+import { digestOf } from "@/lib/capture/digest";
 import type { Kept } from "@/lib/capture/kinds";
 import type { Cluster } from "./cluster";
 
@@ -88,6 +89,11 @@ export function fail(fault: Fault): Outcome {
 
 export function unknown(gap: Gap): Outcome {
   return { result: "unknown", gap };
+}
+
+/** The same fault has the same id in every snapshot. */
+export function findingId(check: string, clusterKey: string, cause: string): string {
+  return digestOf(JSON.stringify([check, clusterKey, cause])).slice(0, 16);
 }
 
 export function subjectOf(kind: string, { metadata }: Pick<Kept, "metadata">): Subject {

@@ -1,5 +1,4 @@
-import { digestOf } from "@/lib/capture/digest";
-import { type Check, type Fault, type Finding, SEVERITIES, type Unknown } from "@/lib/fleet/check";
+import { type Check, type Fault, type Finding, findingId, SEVERITIES, type Unknown } from "@/lib/fleet/check";
 import type { Cluster, Fleet } from "@/lib/fleet/cluster";
 import packageJson from "@/package.json";
 import { CHECKS } from "./checks";
@@ -11,7 +10,7 @@ export function analysedWith({ catalogue, builds }: Knowledge): Report["analysed
 }
 
 function findingOf(check: string, cluster: string, { cause, ...fault }: Fault): Finding {
-  const id = digestOf(JSON.stringify([check, cluster, cause])).slice(0, 16);
+  const id = findingId(check, cluster, cause);
   const unproven = fault.confidence === "suspected" && fault.severity === "critical";
   return { id, check, cluster, ...fault, severity: unproven ? "warning" : fault.severity };
 }

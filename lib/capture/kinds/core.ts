@@ -11,7 +11,10 @@ export const nodeInfo = struct({
 });
 
 export const Node = kubeObject({
-  spec: struct({ unschedulable: flag, taints: listOf({ key: name, value: text, effect: text }) }),
+  spec: struct({
+    unschedulable: flag,
+    taints: listOf({ key: name, value: text, effect: text, timeAdded: text }),
+  }),
   status: struct({ nodeInfo, conditions: listOf({ ...condition, lastHeartbeatTime: text }) }),
 });
 

@@ -75,7 +75,11 @@ export const NodePool = kubeObject({
     pausedUntil,
     autoScaling: struct({ min: count, max: count }),
     osImageStream: nameRef,
-    management: struct({ upgradeType: text, inPlace: struct({ maxUnavailable: intOrString }) }),
+    management: struct({
+      upgradeType: text,
+      inPlace: struct({ maxUnavailable: intOrString }),
+      replace: struct({ strategy: text }),
+    }),
     platform: struct({ type: text, aws: struct({ imageType: text }) }),
   }),
   status: struct({

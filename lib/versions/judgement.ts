@@ -1,0 +1,50 @@
+import { type Cluster, isCollected, type Pool } from "@/lib/fleet/cluster";
+import type { Catalogue } from "@/lib/release/catalogue";
+import { requestedRelease } from "./declared";
+import { judgeOs, type OsVerdict } from "./os/judge-os";
+import { updateOfMachineConfigPool } from "./updates/machine-config-pool";
+import { updateOfNodePool } from "./updates/node-pool";
+import type { Update } from "./updates/update";
+
+export interface VersionKnowledge {
+  catalogue: Catalogue;
+}
+
+export interface JudgedPool {
+  pool: Pool;
+  requested: string | null;
+  update: Update;
+  os: OsVerdict;
+}
+
+function judge(cluster: Cluster, catalogue: Catalogue): JudgedPool[] {
+  const pools = cluster.pools.map((pool) => {
+    const requested = requestedRelease(pool, cluster, catalogue);
+    const update =
+      pool.kind === "NodePool"
+        ? updateOfNodePool(pool, requested, cluster)
+        : updateOfMachineConfigPool(pool, cluster);
+    return { pool, requested, update };
+  });
+  const verdicts = judgeOs(cluster, new Map(pools.map(({ pool, update }) => [pool, update])), catalogue);
+  return pools.map((each) => ({ ...each, os: verdicts.get(each.pool) ?? { result: "updating" } }));
+}
+
+const judgements = new WeakMap<Cluster, { catalogue: Catalogue; pools: JudgedPool[] }>();
+
+/** The one judgement of a cluster's pools, from which both the checks and the matrix speak. */
+export function judgePools(cluster: Cluster, catalogue: Catalogue): JudgedPool[] {
+  const known = judgements.get(cluster);
+  if (known?.catalogue === catalogue) return known.pools;
+  const pools = judge(cluster, catalogue);
+  judgements.set(cluster, { catalogue, pools });
+  return pools;
+}
+
+/** The input describes the cluster's version or nodes, but nobody asked for its pools. */
+export function lacksPools(cluster: Cluster): boolean {
+  if (cluster.pools.length > 0 || (cluster.nodes.length === 0 && cluster.version === null)) return false;
+  return cluster.role === "hosted"
+    ? !isCollected(cluster.controlPlane ?? cluster, "NodePool")
+    : !isCollected(cluster, "MachineConfigPool");
+}

@@ -1,0 +1,73 @@
+// What the Versions screen draws. Plain data, so that it can be sent to the browser.
+import type { Gap, Severity } from "@/lib/fleet/check";
+import type { Cluster } from "@/lib/fleet/cluster";
+
+/** Most urgent first. */
+export const ROW_STATES = [
+  "wrong",
+  "stuck",
+  "at-risk",
+  "rolling",
+  "paused",
+  "unknown",
+  "allowed-skew",
+  "as-declared",
+  "not-compared",
+] as const;
+export type RowState = (typeof ROW_STATES)[number];
+
+export const RUNNING_FIELDS = ["build", "kernel", "kubelet", "runtime"] as const;
+export type RunningField = (typeof RUNNING_FIELDS)[number];
+
+/** One value in a cell, with the number of nodes that have it. */
+export interface Tally {
+  text: string;
+  count: number;
+  /** What it differs from: the expected value, else the row's most common one. */
+  against?: string;
+  /** A finding rests on this value. */
+  isWrong?: boolean;
+}
+
+export interface MatrixNode extends Record<RunningField, string | null> {
+  name: string;
+  /** The release that it was last given. */
+  release: string | null;
+  /** Named by one of the row's findings. */
+  isBlamed: boolean;
+  /** "NotReady", "updating", "Windows". */
+  notes: string[];
+}
+
+export interface RowFinding {
+  id: string;
+  check: string;
+  severity: Severity;
+  isSuspected: boolean;
+  summary: string;
+}
+
+export interface MatrixRow {
+  /** Unique in its cluster. */
+  name: string;
+  kind: "NodePool" | "MachineConfigPool" | "Nodes" | "Static pods";
+  /** The first is the row's verdict. Others hold too: a pool can be both unknown and within the allowed skew. */
+  states: [RowState, ...RowState[]];
+  /** Why, when no finding says it. */
+  note: string | null;
+  /** What would settle an unknown. */
+  gap: Gap | null;
+  findings: RowFinding[];
+  requested: string | null;
+  reported: Tally[];
+  nodeCount: number | null;
+  running: Record<RunningField, Tally[]>;
+  nodes: MatrixNode[];
+}
+
+export interface ClusterMatrix extends Pick<Cluster, "key" | "name" | "namespace" | "role" | "capturedAt"> {
+  controlPlane: string | null;
+  /** The release that the control plane is moving to. */
+  target: string | null;
+  rows: MatrixRow[];
+}

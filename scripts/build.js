@@ -3,11 +3,24 @@ import { execFileSync } from "node:child_process";
 import { readFileSync, rmSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
+import { digestOfSources } from "./sources.js";
 
 process.chdir(fileURLToPath(new URL("..", import.meta.url)));
 
 // Loading one bundle is several times quicker than loading these packages file by file, and every `check` needs them.
-const BUNDLED = ["zod", "commander", "js-yaml", "modern-tar", "@noble/hashes", "diff"];
+const BUNDLED = ["zod", "js-yaml", "modern-tar", "@noble/hashes", "diff"];
+
+const ANALYSIS = [
+  "kube",
+  "release",
+  "mcs-hash",
+  "fleet",
+  "versions",
+  "hashes",
+  "numa",
+  "rollouts",
+  "report",
+].map((folder) => `lib/${folder}`);
 
 async function cli() {
   const { dependencies } = JSON.parse(readFileSync("package.json", "utf8"));
@@ -15,6 +28,7 @@ async function cli() {
   await build({
     entryPoints: {
       cli: "cli/main.ts",
+      worker: "lib/server/workers/main.ts",
     },
     outdir: "dist",
     bundle: true,
@@ -23,6 +37,7 @@ async function cli() {
     platform: "node",
     target: "node20",
     external: Object.keys(dependencies).filter((name) => !BUNDLED.includes(name)),
+    define: { ANALYSIS_DIGEST: JSON.stringify(digestOfSources(ANALYSIS).slice(0, 8)) },
     logLevel: "warning",
   });
 }

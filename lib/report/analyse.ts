@@ -1,12 +1,12 @@
 import { type Check, type Fault, type Finding, findingId, SEVERITIES, type Unknown } from "@/lib/fleet/check";
 import type { Cluster, Fleet } from "@/lib/fleet/cluster";
-import packageJson from "@/package.json";
 import { CHECKS } from "./checks";
 import type { Knowledge } from "./knowledge";
 import type { Report, ReportCluster } from "./report";
+import { VERSION } from "./version";
 
 export function analysedWith({ catalogue, builds }: Knowledge): Report["analysedWith"] {
-  return { skewscope: packageJson.version, catalogue: catalogue.version, builds: builds.version };
+  return { skewscope: VERSION, catalogue: catalogue.version, builds: builds.version };
 }
 
 function findingOf(check: string, cluster: string, { cause, ...fault }: Fault): Finding {

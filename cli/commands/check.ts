@@ -1,0 +1,45 @@
+import { Command } from "commander";
+import { buildFleet } from "@/lib/fleet/build-fleet";
+import { analyse } from "@/lib/report/analyse";
+import { knowledgeWith } from "@/lib/report/knowledge";
+import { renderText } from "@/lib/report/render-text";
+import type { Report } from "@/lib/report/report";
+import { readPaths } from "@/lib/sources/archive/node/read";
+import { formatOption, type KnowledgeOptions, readKnowledgeFiles, withKnowledgeOptions } from "../options";
+import { terminal } from "../terminal";
+
+const FORMATS = {
+  text: (report: Report) => renderText(report, terminal()),
+  json: (report: Report) => `${JSON.stringify(report, null, 2)}\n`,
+};
+
+interface Options extends KnowledgeOptions {
+  format: keyof typeof FORMATS;
+}
+
+export const check = withKnowledgeOptions(new Command("check"))
+  .summary("report what is wrong with a cluster, and why")
+  .description("Make one report from all the inputs.")
+  .argument("[path...]", "archives, folders and `oc get` output; - is standard input")
+  .addOption(formatOption("text", "json"))
+  .addHelpText(
+    "after",
+    `
+Examples:
+  skewscope check must-gather.tar.gz
+  skewscope check hypershift-dump/ --format json
+  oc get hostedcluster,nodepool,machines.cluster.x-k8s.io -A -o json | skewscope check -
+
+Exit status:
+  0  nothing critical
+  1  a critical finding
+  2  bad usage, or a named source could not be read at all`,
+  )
+  .action(async (paths: string[], options: Options, command: Command) => {
+    if (paths.length === 0)
+      command.error("error: name an archive, a folder or a file, or - for standard input");
+    const knowledge = knowledgeWith(await readKnowledgeFiles(options));
+    const report = analyse(buildFleet([await readPaths(paths)]), knowledge);
+    process.stdout.write(FORMATS[options.format](report));
+    process.exitCode = report.findings.some((finding) => finding.severity === "critical") ? 1 : 0;
+  });

@@ -1,0 +1,60 @@
+// Options that several commands share.
+import { readFile } from "node:fs/promises";
+import { type Command, Option } from "commander";
+import type { z } from "zod";
+import { InputError } from "@/lib/capture/input-error";
+import { describeIssue } from "@/lib/capture/root-builder";
+import { buildFileSchema } from "@/lib/mcs-hash/builds";
+import { catalogueFileSchema } from "@/lib/release/catalogue";
+import type { KnowledgeFiles } from "@/lib/report/knowledge";
+
+export interface KnowledgeOptions {
+  catalogue?: string[];
+  builds?: string[];
+}
+
+/** A flag that may be given several times. */
+export function repeatable(flags: string, description: string): Option {
+  return new Option(flags, description).argParser((value, earlier: string[] = []) => [...earlier, value]);
+}
+
+export function formatOption(...formats: [string, ...string[]]): Option {
+  return new Option("--format <format>", "what to print").choices(formats).default(formats[0]);
+}
+
+export function withKnowledgeOptions(command: Command): Command {
+  return command
+    .addOption(
+      repeatable("--catalogue <file>", "more release facts, from `catalogue add`").env("SKEWSCOPE_CATALOGUE"),
+    )
+    .addOption(
+      repeatable("--builds <file>", "more operator builds, from `builds add`").env("SKEWSCOPE_BUILDS"),
+    );
+}
+
+export async function readJsonFile<T>(path: string, schema: z.ZodType<T>, what: string): Promise<T> {
+  const refuse = (reason: string): InputError =>
+    new InputError("unusable_input", `${path} is not ${what}. ${reason}`);
+  const text = new TextDecoder().decode(await readFile(path));
+  let json: unknown;
+  try {
+    json = JSON.parse(text);
+  } catch {
+    throw refuse("It is not JSON.");
+  }
+  const parsed = schema.safeParse(json);
+  if (!parsed.success) throw refuse(describeIssue(parsed.error));
+  return parsed.data;
+}
+
+export async function readKnowledgeFiles({
+  catalogue = [],
+  builds = [],
+}: KnowledgeOptions): Promise<KnowledgeFiles> {
+  return {
+    catalogue: await Promise.all(
+      catalogue.map((path) => readJsonFile(path, catalogueFileSchema, "a catalogue file")),
+    ),
+    builds: await Promise.all(builds.map((path) => readJsonFile(path, buildFileSchema, "a build file"))),
+  };
+}

@@ -1,0 +1,24 @@
+import { styleText } from "node:util";
+import type { Style, Terminal } from "@/lib/report/render-text";
+
+const STYLES: Record<Style, Parameters<typeof styleText>[0]> = {
+  critical: ["bold", "red"],
+  warning: ["bold", "yellow"],
+  info: ["bold", "blue"],
+  strong: "bold",
+  faint: "dim",
+  command: "cyan",
+};
+
+export function terminal(): Terminal {
+  // hasColors honours NO_COLOR and TERM=dumb.
+  const coloured = process.stdout.isTTY && process.stdout.hasColors();
+  return {
+    paint: (style, text) => (coloured ? styleText(STYLES[style], text) : text),
+    columns: process.stdout.columns || 110,
+  };
+}
+
+export function printJson(value: unknown): void {
+  process.stdout.write(`${JSON.stringify(value, null, 2)}\n`);
+}

@@ -1,0 +1,56 @@
+import type { z } from "zod";
+import { ApiError, type Endpoint, errorSchema, type ResponseOf } from "./endpoint";
+
+export type InputOf<E extends Endpoint> = (E extends { params: z.ZodType }
+  ? { params: z.input<E["params"]> }
+  : unknown) &
+  (E extends { query: z.ZodType } ? { query?: z.input<E["query"]> } : unknown) &
+  (E extends { body: z.ZodType }
+    ? { body: z.input<E["body"]> }
+    : E extends { body: "bytes" }
+      ? { body: Blob }
+      : unknown);
+
+interface AnyInput {
+  params?: Record<string, string>;
+  query?: Record<string, string | number | boolean | undefined>;
+  body?: unknown;
+}
+
+/** Also the address of a download link. */
+export function urlOf<E extends Endpoint>(endpoint: E, input: Omit<InputOf<E>, "body">): string {
+  const { params = {}, query = {} } = input as AnyInput;
+  const path = endpoint.path.replace(/:(\w+)/g, (_, name: string) => encodeURIComponent(params[name] ?? ""));
+  const given = Object.entries(query).flatMap(([key, value]) =>
+    value === undefined || value === "" ? [] : [[key, String(value)]],
+  );
+  return given.length > 0 ? `${path}?${new URLSearchParams(given)}` : path;
+}
+
+/** Reads an answer of any status. A proxy in front of the server may answer with a page instead of JSON. */
+export function parseAnswer<E extends Endpoint>(endpoint: E, status: number, json: unknown): ResponseOf<E> {
+  if (status < 400 && json !== undefined)
+    return (endpoint.response as z.ZodType).parse(json) as ResponseOf<E>;
+  const { data } = errorSchema.safeParse(json);
+  throw new ApiError(
+    status,
+    data?.error.code ?? "not_json",
+    data?.error.message ?? `The server answered with status ${status}.`,
+  );
+}
+
+export async function call<E extends Endpoint>(
+  endpoint: E,
+  input: InputOf<E>,
+  signal?: AbortSignal,
+): Promise<ResponseOf<E>> {
+  const { body } = input as AnyInput;
+  const isJson = body !== undefined && endpoint.body !== "bytes";
+  const response = await fetch(urlOf(endpoint, input as Omit<InputOf<E>, "body">), {
+    method: endpoint.method,
+    headers: isJson ? { "content-type": "application/json" } : undefined,
+    body: isJson ? JSON.stringify(body) : (body as Blob | undefined),
+    signal,
+  });
+  return parseAnswer(endpoint, response.status, await response.json().catch(() => undefined));
+}

@@ -1,0 +1,29 @@
+import { z } from "zod";
+import { SCREENS } from "@/lib/fleet/check";
+import { endpoint } from "../endpoint";
+
+export const health = endpoint({
+  method: "GET",
+  path: "/healthz",
+  summary: "200 once the server serves",
+  access: "open",
+  response: z.object({ status: z.literal("ok") }),
+});
+
+export const listChecks = endpoint({
+  method: "GET",
+  path: "/api/v1/checks",
+  summary: "Every check, with its rule",
+  access: "reader",
+  response: z.array(
+    z.object({ id: z.string(), title: z.string(), rule: z.string(), screen: z.enum(SCREENS) }),
+  ),
+});
+
+export const getManual = endpoint({
+  method: "GET",
+  path: "/api/v1/manual",
+  summary: "The pages of the manual, as Markdown",
+  access: "reader",
+  response: z.array(z.object({ slug: z.string(), title: z.string(), markdown: z.string() })),
+});

@@ -1,0 +1,82 @@
+import type { Finding } from "@/lib/fleet/check";
+import { counted, listed, utc } from "@/lib/fleet/wording";
+import type { Report } from "./report";
+import { capturedAtOf, clusterLabel, groupUnknowns, verdictOf, WHERE_TO_RUN } from "./verdict";
+
+export type Style = "critical" | "warning" | "info" | "strong" | "faint" | "command";
+
+export interface Terminal {
+  paint: (style: Style, text: string) => string;
+  columns: number;
+}
+
+/** A control character from a cluster could move the cursor or retitle the terminal. */
+export function printable(text: string): string {
+  return text.replace(/[^\P{Cc}\n]|[\u202a-\u202e\u2066-\u2069]/gu, " ");
+}
+
+function wrap(text: string, indent: number, columns: number): string {
+  const width = Math.max(30, Math.min(columns, 110) - indent);
+  const lines = printable(text).match(new RegExp(`\\S.{0,${width - 1}}(?=\\s|$)|\\S+`, "g")) ?? [];
+  return lines.map((line) => " ".repeat(indent) + line).join("\n");
+}
+
+function commandLine(text: string, on: keyof typeof WHERE_TO_RUN | undefined, { paint }: Terminal): string {
+  const where = on ? paint("faint", `  # ${WHERE_TO_RUN[on]}`) : "";
+  return `    ${paint("command", printable(text).replaceAll("\n", "\n    "))}${where}`;
+}
+
+function findingLines(finding: Finding, cluster: string, terminal: Terminal): string[] {
+  const { paint, columns } = terminal;
+  const tags = [finding.confidence, finding.check, finding.bug].filter(Boolean).join(" · ");
+  return [
+    `${paint(finding.severity, finding.severity.toUpperCase())}  ${paint("strong", printable(cluster))}  ${paint("faint", tags)}`,
+    wrap(finding.summary, 2, columns),
+    "",
+    ...finding.evidence.flatMap(({ label, value, source }) => [
+      `    ${printable(`${label}:${value.includes("\n") ? "\n" : " "}${value}`).replaceAll("\n", "\n      ")}`,
+      paint("faint", `      ${printable(source)}`),
+    ]),
+    "",
+    wrap(`What to do: ${finding.remedy}`, 2, columns),
+    ...finding.commands.map(({ text, on }) => commandLine(text, on, terminal)),
+    "",
+  ];
+}
+
+export function renderText(report: Report, terminal: Terminal): string {
+  const { paint, columns } = terminal;
+  const labels = new Map(report.clusters.map((cluster) => [cluster.key, clusterLabel(cluster)]));
+  const label = (key: string): string => labels.get(key) ?? key;
+  const section = (title: string, lines: string[]): string[] =>
+    lines.length > 0 ? [paint("strong", title), ...lines, ""] : [];
+
+  const capturedAt = capturedAtOf(report);
+  const nodes = report.clusters.reduce((sum, cluster) => sum + cluster.nodes.length, 0);
+  const scope = `${counted(report.clusters.length, "cluster")}, ${counted(nodes, "node")}`;
+  const truncated = report.warnings.some((warning) => warning.truncated);
+  const verdict = paint(report.findings[0]?.severity ?? "strong", verdictOf(report));
+  return [
+    verdict,
+    paint("faint", `${scope}, ${capturedAt ? `captured ${utc(capturedAt)}` : "capture time unknown"}`),
+    ...(truncated
+      ? [paint("critical", "The input is cut short. Anything may be missing from this report.")]
+      : []),
+    "",
+    ...report.findings.flatMap((finding) => findingLines(finding, label(finding.cluster), terminal)),
+    ...section(
+      "Could not be checked",
+      groupUnknowns(report.unknowns).flatMap((gap) => [
+        wrap(gap.missing, 2, columns),
+        paint("faint", wrap(`${gap.checks.join(", ")} on ${listed(gap.clusters.map(label))}`, 4, columns)),
+        commandLine(gap.howToCollect, gap.on, terminal),
+      ]),
+    ),
+    ...section(
+      "Could not be read",
+      report.warnings.map(({ path, message }) => wrap(`${path}: ${message}`, 2, columns)),
+    ),
+    // Repeated, because a long report scrolls its first line away.
+    ...(report.findings.length > 1 ? [verdict, ""] : []),
+  ].join("\n");
+}

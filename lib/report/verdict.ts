@@ -1,0 +1,72 @@
+import { SEVERITIES, type Severity, type Unknown } from "@/lib/fleet/check";
+import { groupBy } from "@/lib/fleet/group-by";
+import { counted, listed } from "@/lib/fleet/wording";
+import type { Report, ReportCluster } from "./report";
+
+export type Counts = Record<Severity | "unknown", number>;
+
+export function countsOf({ findings, unknowns }: Pick<Report, "findings" | "unknowns">): Counts {
+  const of = (severity: Severity): number =>
+    findings.filter((finding) => finding.severity === severity).length;
+  return { critical: of("critical"), warning: of("warning"), info: of("info"), unknown: unknowns.length };
+}
+
+const NOUNS: Record<Severity, string> = { critical: "critical finding", warning: "warning", info: "note" };
+
+/** The report in one sentence. It claims no more than was checked. */
+export function verdictOf(report: Report): string {
+  const counts = countsOf(report);
+  if (report.findings.length > 0) {
+    const parts = SEVERITIES.filter((each) => counts[each] > 0).map((each) =>
+      counted(counts[each], NOUNS[each]),
+    );
+    const affected = new Set(report.findings.map((finding) => finding.cluster)).size;
+    const total = report.clusters.length;
+    return total > 1 ? `${listed(parts)} in ${affected} of ${counted(total, "cluster")}` : listed(parts);
+  }
+  if (report.clusters.every((cluster) => cluster.passed.length === 0)) return "Nothing could be checked";
+  return counts.unknown > 0 || report.warnings.length > 0
+    ? "No findings in what could be checked"
+    : "No findings";
+}
+
+export function capturedAtOf({ clusters }: Pick<Report, "clusters">): string | null {
+  return (
+    clusters
+      .flatMap((cluster) => cluster.capturedAt ?? [])
+      .sort()
+      .at(-1) ?? null
+  );
+}
+
+export function clusterLabel({ namespace, name }: Pick<ReportCluster, "namespace" | "name">): string {
+  return namespace ? `${namespace}/${name}` : name;
+}
+
+export interface GapGroup extends Omit<Unknown, "check" | "cluster"> {
+  checks: string[];
+  clusters: string[];
+}
+
+/** One row for each thing to collect, however many checks and clusters wait for it. */
+export function groupUnknowns(unknowns: Unknown[]): GapGroup[] {
+  const groups = groupBy(unknowns, ({ missing, howToCollect, on }) =>
+    JSON.stringify([missing, howToCollect, on]),
+  );
+  return [...groups.values()].flatMap((same) =>
+    same.slice(0, 1).map(({ missing, howToCollect, on }) => ({
+      missing,
+      howToCollect,
+      on,
+      checks: [...new Set(same.map((each) => each.check))],
+      clusters: [...new Set(same.map((each) => each.cluster))],
+    })),
+  );
+}
+
+export const WHERE_TO_RUN = {
+  management: "management cluster",
+  guest: "guest cluster",
+  cluster: "this cluster",
+  anywhere: "anywhere",
+};

@@ -1,0 +1,99 @@
+import { type Finding, type Screen, SEVERITIES, type Unknown } from "@/lib/fleet/check";
+import type { Cluster, Fleet } from "@/lib/fleet/cluster";
+import { groupBy } from "@/lib/fleet/group-by";
+import { CHECKS } from "./checks";
+import type { Knowledge } from "./knowledge";
+import type { Report, ReportCluster } from "./report";
+
+/** What each screen draws for one cluster: plain data, or null when there is nothing to draw. */
+const VIEWS = {
+  versions: (): object | null => null,
+
+  hashes: (): object | null => null,
+
+  numa: (): object | null => null,
+
+  rollouts: (): object | null => null,
+} satisfies Record<Screen, (cluster: Cluster, knowledge: Knowledge) => object | null>;
+
+export type ClusterHeading = Pick<
+  ReportCluster,
+  "key" | "name" | "namespace" | "role" | "version" | "capturedAt"
+>;
+
+export interface ViewItem<S extends Screen = Screen> {
+  cluster: ClusterHeading;
+  view: NonNullable<ReturnType<(typeof VIEWS)[S]>>;
+  /** The cluster's findings that belong to this screen. */
+  findings: Finding[];
+}
+
+export interface ViewPage<S extends Screen = Screen> {
+  /** How many clusters there are on all pages. */
+  total: number;
+  items: ViewItem<S>[];
+  /** What this screen's checks could not tell, with the clusters that it concerns. */
+  unknowns: Unknown[];
+  clusters: ClusterHeading[];
+}
+
+export interface ViewQuery {
+  screen: Screen;
+  /** A cluster's key. */
+  cluster?: string;
+  /** Part of the name of a cluster, a namespace, a pool or a node, or of an id. */
+  q?: string;
+  offset: number;
+  limit: number;
+}
+
+export function headingOf({
+  key,
+  name,
+  namespace,
+  role,
+  version,
+  capturedAt,
+}: ClusterHeading): ClusterHeading {
+  return { key, name, namespace, role, version, capturedAt };
+}
+
+export function screenOf(check: string): Screen | undefined {
+  return CHECKS.find(({ id }) => id === check)?.screen;
+}
+
+function matches(cluster: Cluster, { cluster: key, q = "" }: ViewQuery): boolean {
+  const members = [...cluster.pools, ...cluster.nodes].map((each) => each.name);
+  const names = [
+    cluster.name,
+    cluster.namespace,
+    cluster.controlPlane?.namespace,
+    cluster.clusterId,
+    cluster.infraId,
+    ...members,
+  ];
+  const wanted = q.trim().toLowerCase();
+  return (!key || cluster.key === key) && names.some((name) => name?.toLowerCase().includes(wanted));
+}
+
+export function viewPage(fleet: Fleet, report: Report, knowledge: Knowledge, query: ViewQuery): ViewPage {
+  const onScreen = ({ check }: { check: string }): boolean => screenOf(check) === query.screen;
+  const findings = groupBy(report.findings.filter(onScreen), (finding) => finding.cluster);
+  const draw: (cluster: Cluster, knowledge: Knowledge) => ViewItem["view"] | null = VIEWS[query.screen];
+  const chosen = fleet.clusters.filter((cluster) => matches(cluster, query));
+  const items = chosen.flatMap((cluster): ViewItem[] => {
+    const view = draw(cluster, knowledge);
+    return view ? [{ cluster: headingOf(cluster), view, findings: findings.get(cluster.key) ?? [] }] : [];
+  });
+  const rank = ({ findings: [worst] }: ViewItem): number =>
+    worst ? SEVERITIES.indexOf(worst.severity) : SEVERITIES.length;
+  items.sort((a, b) => rank(a) - rank(b));
+
+  const keys = new Set(chosen.map((cluster) => cluster.key));
+  return {
+    total: items.length,
+    items: items.slice(query.offset, query.offset + query.limit),
+    unknowns: report.unknowns.filter((unknown) => onScreen(unknown) && keys.has(unknown.cluster)),
+    clusters: chosen.map(headingOf),
+  };
+}

@@ -1,0 +1,27 @@
+import type { Logger } from "pino";
+import type { KnowledgeFiles } from "@/lib/report/knowledge";
+import { loadKnowledgeFiles } from "@/lib/store/knowledge-files";
+import type { Database } from "@/lib/store/tables";
+import type { Settings } from "./settings";
+import type { WorkerPool } from "./workers/pool";
+
+/** What the routes and the background jobs share. */
+export interface Services {
+  settings: Settings;
+  db: Database;
+  log: Logger;
+  /** Uploads wait on the network, so they have threads of their own and cannot hold up `analysts`. */
+  readers: WorkerPool;
+  analysts: WorkerPool;
+  /** From --catalogue and --builds. */
+  configuredFiles: KnowledgeFiles;
+}
+
+/** Read anew each time, since another replica may have added to the store. */
+export async function knowledgeFilesOf({ db, configuredFiles }: Services): Promise<KnowledgeFiles> {
+  const stored = await loadKnowledgeFiles(db);
+  return {
+    catalogue: [...configuredFiles.catalogue, ...stored.catalogue],
+    builds: [...configuredFiles.builds, ...stored.builds],
+  };
+}

@@ -1,0 +1,42 @@
+import { Piscina } from "piscina";
+import { InputError } from "@/lib/capture/input-error";
+import { packagePath } from "../package-root";
+import type { TASKS } from "./tasks";
+
+type Tasks = typeof TASKS;
+
+export interface Job {
+  task: keyof Tasks;
+  input: unknown;
+}
+
+export type Reply = { value: unknown } | { refusal: Pick<InputError, "code" | "message"> };
+
+export class WorkerPool {
+  readonly #piscina: Piscina<Job, Reply>;
+
+  constructor(maxThreads: number) {
+    // Tasks wait on streams, which Piscina's blocking wait would starve.
+    this.#piscina = new Piscina({
+      filename: packagePath("dist/worker.js"),
+      minThreads: 0,
+      maxThreads,
+      idleTimeout: 60_000,
+      atomics: "disabled",
+    });
+  }
+
+  async run<Task extends keyof Tasks>(
+    task: Task,
+    input: Parameters<Tasks[Task]>[0],
+  ): Promise<Awaited<ReturnType<Tasks[Task]>>> {
+    const streams = Object.values(input).filter((value) => value instanceof ReadableStream);
+    const reply = await this.#piscina.run({ task, input }, { transferList: streams as never });
+    if ("refusal" in reply) throw new InputError(reply.refusal.code, reply.refusal.message);
+    return reply.value as Awaited<ReturnType<Tasks[Task]>>;
+  }
+
+  close(): Promise<void> {
+    return this.#piscina.destroy();
+  }
+}

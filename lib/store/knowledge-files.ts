@@ -1,0 +1,30 @@
+import { digestOf } from "@/lib/capture/digest";
+import type { KnowledgeFiles } from "@/lib/report/knowledge";
+import type { Database } from "./tables";
+
+export async function addKnowledgeFile<Kind extends keyof KnowledgeFiles>(
+  db: Database,
+  kind: Kind,
+  file: KnowledgeFiles[Kind][number],
+): Promise<void> {
+  const body = JSON.stringify(file);
+  await db
+    .insertInto("knowledge_files")
+    .values({ digest: digestOf(body), kind, body, added_at: new Date().toISOString() })
+    .onConflict((conflict) => conflict.column("digest").doNothing())
+    .execute();
+}
+
+export async function loadKnowledgeFiles(db: Database): Promise<KnowledgeFiles> {
+  const rows = await db
+    .selectFrom("knowledge_files")
+    .selectAll()
+    .orderBy("added_at")
+    .orderBy("digest")
+    .execute();
+  const files = <Kind extends keyof KnowledgeFiles>(kind: Kind): KnowledgeFiles[Kind] =>
+    rows
+      .filter((row) => row.kind === kind)
+      .map((row): unknown => JSON.parse(row.body)) as KnowledgeFiles[Kind];
+  return { catalogue: files("catalogue"), builds: files("builds") };
+}

@@ -1,0 +1,56 @@
+// Captures and reports at rest. These block, so the server calls them in worker threads.
+import { gunzipSync, gzipSync } from "node:zlib";
+import type { Capture } from "@/lib/capture/capture";
+import { captureDigest } from "@/lib/capture/digest";
+import type { Report } from "@/lib/report/report";
+import { capturedAtOf, type Counts, countsOf, verdictOf } from "@/lib/report/verdict";
+
+export interface PackedCapture {
+  digest: string;
+  body: Uint8Array;
+  rootTimes: (string | null)[];
+}
+
+export interface ReportSummary {
+  verdict: string;
+  counts: Counts;
+  clusterCount: number;
+  /** The first few, those with findings first. */
+  clusterNames: string[];
+  analysedWith: Report["analysedWith"];
+}
+
+export interface PackedReport {
+  body: Uint8Array;
+  capturedAt: string | null;
+  summary: ReportSummary;
+}
+
+export function packCapture(capture: Capture): PackedCapture {
+  const rootTimes = capture.roots.map((root) => root.capturedAt);
+  return { digest: captureDigest(capture), body: gzipSync(JSON.stringify(capture)), rootTimes };
+}
+
+export function unpackCapture({ body, rootTimes }: PackedCapture): Capture {
+  const capture = JSON.parse(gunzipSync(body).toString()) as Capture;
+  return {
+    ...capture,
+    roots: capture.roots.map((root, index) => ({ ...root, capturedAt: rootTimes[index] ?? null })),
+  };
+}
+
+export function packReport(report: Report): PackedReport {
+  const names = new Map(report.clusters.map((cluster) => [cluster.key, cluster.name]));
+  const worstFirst = new Set([...report.findings.map((finding) => finding.cluster), ...names.keys()]);
+  return {
+    body: gzipSync(JSON.stringify(report)),
+    capturedAt: capturedAtOf(report),
+    summary: {
+      verdict: verdictOf(report),
+      counts: countsOf(report),
+      clusterCount: names.size,
+      clusterNames: [...worstFirst].slice(0, 3).map((key) => names.get(key) ?? key),
+      analysedWith: report.analysedWith,
+    },
+  };
+}

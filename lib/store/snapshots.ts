@@ -1,0 +1,204 @@
+import { randomBytes } from "node:crypto";
+import type { PackedCapture, PackedReport, ReportSummary } from "./packing";
+import type { Database, SnapshotsTable } from "./tables";
+
+export interface Snapshot extends Pick<
+  SnapshotsTable,
+  "id" | "kind" | "status" | "source" | "title" | "note" | "error"
+> {
+  pinned: boolean;
+  createdAt: string;
+  capturedAt: string | null;
+  summary: ReportSummary | null;
+}
+
+export interface NewSnapshot extends Pick<Snapshot, "kind" | "source"> {
+  title?: string | null;
+  note?: string | null;
+  captures: PackedCapture[];
+}
+
+const COLUMNS = [
+  "id",
+  "kind",
+  "status",
+  "source",
+  "title",
+  "note",
+  "pinned",
+  "created_at",
+  "captured_at",
+  "error",
+  "summary",
+] as const;
+
+function snapshotOf({
+  pinned,
+  created_at,
+  captured_at,
+  summary,
+  ...row
+}: Omit<SnapshotsTable, "report">): Snapshot {
+  return {
+    ...row,
+    pinned: pinned === 1,
+    createdAt: created_at,
+    capturedAt: captured_at,
+    summary: JSON.parse(summary ?? "null") as ReportSummary | null,
+  };
+}
+
+/** Commits a snapshot with its Captures, ready to be analysed. The id is the only key to its link, so it cannot be guessed. */
+export async function createSnapshot(db: Database, { captures, ...snapshot }: NewSnapshot): Promise<string> {
+  const id = randomBytes(16).toString("hex");
+  await db.transaction().execute(async (transaction) => {
+    await transaction
+      .insertInto("snapshots")
+      .values({ ...snapshot, id, status: "processing", pinned: 0, created_at: new Date().toISOString() })
+      .execute();
+    for (const [position, { digest, body, rootTimes }] of captures.entries()) {
+      await transaction
+        .insertInto("captures")
+        .values({ digest, body: Buffer.from(body) })
+        // An update, unlike "do nothing", locks the row against a deletion that is under way.
+        .onConflict((conflict) => conflict.column("digest").doUpdateSet({ digest }))
+        .execute();
+      await transaction
+        .insertInto("snapshot_captures")
+        .values({ snapshot_id: id, position, digest, root_times: JSON.stringify(rootTimes) })
+        .execute();
+    }
+  });
+  return id;
+}
+
+/** The first report stands: a second analysis of the same snapshot changes nothing, and gives false. */
+export async function saveReport(
+  db: Database,
+  id: string,
+  { body, capturedAt, summary }: PackedReport,
+): Promise<boolean> {
+  const { numUpdatedRows } = await db
+    .updateTable("snapshots")
+    .set({
+      status: "ready",
+      report: Buffer.from(body),
+      captured_at: capturedAt,
+      summary: JSON.stringify(summary),
+    })
+    .where("id", "=", id)
+    .where("status", "=", "processing")
+    .executeTakeFirstOrThrow();
+  return numUpdatedRows > 0;
+}
+
+export async function saveFailure(db: Database, id: string, error: string): Promise<void> {
+  await db
+    .updateTable("snapshots")
+    .set({ status: "failed", error })
+    .where("id", "=", id)
+    .where("status", "=", "processing")
+    .execute();
+}
+
+export async function findSnapshot(db: Database, id: string): Promise<Snapshot | undefined> {
+  const row = await db.selectFrom("snapshots").select(COLUMNS).where("id", "=", id).executeTakeFirst();
+  return row && snapshotOf(row);
+}
+
+export async function listSnapshots(
+  db: Database,
+  page: { kinds: Snapshot["kind"][]; offset: number; limit: number },
+): Promise<{ total: number; items: Snapshot[] }> {
+  const listed = db.selectFrom("snapshots").where("status", "!=", "deleted").where("kind", "in", page.kinds);
+  const { total } = await listed
+    .select((select) => select.fn.countAll().as("total"))
+    .executeTakeFirstOrThrow();
+  const rows = await listed
+    .select(COLUMNS)
+    .orderBy("created_at", "desc")
+    .offset(page.offset)
+    .limit(page.limit)
+    .execute();
+  return { total: Number(total), items: rows.map(snapshotOf) };
+}
+
+export async function unfinishedSnapshots(db: Database, createdBefore: Date): Promise<string[]> {
+  const rows = await db
+    .selectFrom("snapshots")
+    .select("id")
+    .where("status", "=", "processing")
+    .where("created_at", "<=", createdBefore.toISOString())
+    .execute();
+  return rows.map((row) => row.id);
+}
+
+export async function loadCaptures(db: Database, id: string): Promise<PackedCapture[]> {
+  const rows = await db
+    .selectFrom("snapshot_captures")
+    .innerJoin("captures", "captures.digest", "snapshot_captures.digest")
+    .select(["captures.digest", "body", "root_times"])
+    .where("snapshot_id", "=", id)
+    .orderBy("position")
+    .execute();
+  return rows.map(({ root_times, ...row }) => ({
+    ...row,
+    rootTimes: JSON.parse(root_times) as PackedCapture["rootTimes"],
+  }));
+}
+
+/** Gzipped JSON. */
+export async function loadReport(db: Database, id: string): Promise<Uint8Array | undefined> {
+  const row = await db.selectFrom("snapshots").select("report").where("id", "=", id).executeTakeFirst();
+  return row?.report ?? undefined;
+}
+
+export async function annotateSnapshot(
+  db: Database,
+  id: string,
+  { pinned, ...text }: Partial<Pick<Snapshot, "title" | "note" | "pinned">>,
+): Promise<void> {
+  const changes = { id, ...text, ...(pinned === undefined ? {} : ({ pinned: pinned ? 1 : 0 } as const)) };
+  await db
+    .updateTable("snapshots")
+    .set(changes)
+    .where("id", "=", id)
+    .where("status", "!=", "deleted")
+    .execute();
+}
+
+/** Also deletes the Captures that no other snapshot names. */
+export async function deleteSnapshot(db: Database, id: string): Promise<void> {
+  await db.transaction().execute(async (transaction) => {
+    const emptied = {
+      source: "",
+      title: null,
+      note: null,
+      error: null,
+      summary: null,
+      report: null,
+      captured_at: null,
+    };
+    await transaction
+      .updateTable("snapshots")
+      .set({ status: "deleted", ...emptied })
+      .where("id", "=", id)
+      .execute();
+    const unlinked = await transaction
+      .deleteFrom("snapshot_captures")
+      .where("snapshot_id", "=", id)
+      .returning("digest")
+      .execute();
+    for (const { digest } of unlinked) {
+      // Waits for a snapshot that is naming this Capture right now, so that the next statement sees it.
+      await transaction.updateTable("captures").set({ digest }).where("digest", "=", digest).execute();
+      await transaction
+        .deleteFrom("captures")
+        .where("digest", "=", digest)
+        .where(({ not, exists, selectFrom }) =>
+          not(exists(selectFrom("snapshot_captures").select("digest").where("digest", "=", digest))),
+        )
+        .execute();
+    }
+  });
+}

@@ -1,0 +1,52 @@
+import type { Kysely } from "kysely";
+
+// Times are ISO 8601 text in UTC and flags are 0 or 1, which SQLite and PostgreSQL read and sort alike.
+
+export interface CapturesTable {
+  digest: string;
+  /** Gzipped JSON. */
+  body: Uint8Array;
+}
+
+export interface SnapshotsTable {
+  id: string;
+  kind: "upload" | "demo" | "pull";
+  /** A deleted snapshot keeps only its row, emptied, so that its links can say what happened. */
+  status: "processing" | "ready" | "failed" | "deleted";
+  /** The uploaded file's name, or the kubeconfig context's. */
+  source: string;
+  title: string | null;
+  note: string | null;
+  pinned: 0 | 1;
+  created_at: string;
+  captured_at: string | null;
+  error: string | null;
+  /** JSON: the report's verdict, counts and analysedWith, for lists. */
+  summary: string | null;
+  /** Gzipped JSON: the report as first made. */
+  report: Uint8Array | null;
+}
+
+export interface SnapshotCapturesTable {
+  snapshot_id: string;
+  position: number;
+  digest: string;
+  /** JSON: each root's capture time. The digest ignores time, so one stored Capture serves several moments. */
+  root_times: string;
+}
+
+export interface KnowledgeFilesTable {
+  digest: string;
+  kind: "catalogue" | "builds";
+  body: string;
+  added_at: string;
+}
+
+export interface Tables {
+  captures: CapturesTable;
+  snapshots: SnapshotsTable;
+  snapshot_captures: SnapshotCapturesTable;
+  knowledge_files: KnowledgeFilesTable;
+}
+
+export type Database = Kysely<Tables>;

@@ -1,0 +1,1 @@
+export { SnapshotLayout as default } from "@/components/snapshot/snapshot-layout";

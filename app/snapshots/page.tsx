@@ -1,0 +1,1 @@
+export { SnapshotsPage as default } from "@/components/home/snapshots-page";

@@ -1,0 +1,83 @@
+"use client";
+
+import type { ReactNode } from "react";
+import { CountBadges } from "@/components/ui/badge";
+import { CsvButton } from "@/components/ui/csv-button";
+import { Section } from "@/components/ui/page-header";
+import { QueryLink } from "@/components/ui/query-link";
+import { Time } from "@/components/ui/text";
+import { groupBy } from "@/lib/fleet/group-by";
+import { counted } from "@/lib/fleet/wording";
+import type { Report } from "@/lib/report/report";
+import { countsOf } from "@/lib/report/verdict";
+
+const COLUMNS = ["Cluster", "Role", "Version", "Pools", "Nodes", "Findings", "Passed", "Captured"];
+
+export function ClusterTable({ report }: { report: Report }): ReactNode {
+  const findings = groupBy(report.findings, (finding) => finding.cluster);
+  const unknowns = groupBy(report.unknowns, (unknown) => unknown.cluster);
+  const rows = report.clusters.map((cluster) => ({
+    ...cluster,
+    counts: countsOf({
+      findings: findings.get(cluster.key) ?? [],
+      unknowns: unknowns.get(cluster.key) ?? [],
+    }),
+  }));
+  const csv = (): (string | number | null)[][] => [
+    COLUMNS,
+    ...rows.map((row) => [
+      row.name,
+      row.role,
+      row.version,
+      row.pools.length,
+      row.nodes.length,
+      findings.get(row.key)?.length ?? 0,
+      row.passed.join(" "),
+      row.capturedAt,
+    ]),
+  ];
+  return (
+    <Section title="Clusters" aside={<CsvButton name="clusters" rows={csv} />}>
+      <div className="panel max-lg:overflow-x-auto">
+        <table className="data-table whitespace-nowrap">
+          <thead>
+            <tr>
+              {COLUMNS.map((column) => (
+                <th key={column}>{column}</th>
+              ))}
+            </tr>
+          </thead>
+          <tbody>
+            {rows.map((row) => (
+              <tr key={row.key}>
+                <td>
+                  <QueryLink
+                    set={{ cluster: row.key, page: null }}
+                    className={`link ${row.managementKey ? "ml-4" : ""}`}
+                  >
+                    {row.name}
+                  </QueryLink>
+                  <span className="ml-2 text-muted">{row.namespace}</span>
+                </td>
+                <td>{row.role}</td>
+                <td className="font-mono">
+                  {row.version ?? <span className="font-sans text-muted">unknown</span>}
+                </td>
+                <td className="tabular-nums">{row.pools.length}</td>
+                <td className="tabular-nums">{row.nodes.length}</td>
+                <td>
+                  <CountBadges counts={row.counts} />
+                </td>
+                <td title={row.passed.join("\n")}>{counted(row.passed.length, "check")}</td>
+                <td>
+                  {row.capturedAtIsEstimate && "after "}
+                  <Time value={row.capturedAt} />
+                </td>
+              </tr>
+            ))}
+          </tbody>
+        </table>
+      </div>
+    </Section>
+  );
+}

@@ -1,0 +1,144 @@
+"use client";
+
+import { Link2 } from "lucide-react";
+import Link from "next/link";
+import { useSearchParams } from "next/navigation";
+import type { ReactNode } from "react";
+import { SCREEN_LABELS, useScreenBase } from "@/components/screen/screens";
+import { Badge, SeverityBadge } from "@/components/ui/badge";
+import { buttonClass } from "@/components/ui/button";
+import { CommandLine } from "@/components/ui/command-line";
+import { CopyButton } from "@/components/ui/copy-button";
+import { Dialog } from "@/components/ui/dialog";
+import { Section } from "@/components/ui/page-header";
+import { pushHref, useQueryHref } from "@/components/ui/query-link";
+import { Time, WithCode } from "@/components/ui/text";
+import { listChecks } from "@/lib/api/endpoints/service";
+import { useApi } from "@/lib/api/hooks";
+import type { Evidence, Finding, Subject } from "@/lib/fleet/check";
+import { groupBy } from "@/lib/fleet/group-by";
+import { clusterLabel } from "@/lib/report/verdict";
+import type { ClusterHeading } from "@/lib/report/views";
+
+function EvidenceList({ evidence }: { evidence: Evidence[] }): ReactNode {
+  return (
+    <dl className="panel divide-y">
+      {evidence.map(({ label, value, source }, index) => (
+        <div key={index} className="px-3 py-2 wrap-anywhere">
+          <dt className="text-muted">{label}</dt>
+          <dd className="font-mono whitespace-pre-wrap">{value}</dd>
+          <dd className="mt-0.5 text-xs text-muted">from {source}</dd>
+        </div>
+      ))}
+    </dl>
+  );
+}
+
+function SubjectList({ subjects }: { subjects: Subject[] }): ReactNode {
+  return (
+    <dl className="grid grid-cols-[auto_1fr] gap-x-3">
+      {[...groupBy(subjects, (subject) => subject.kind)].map(([kind, ofKind]) => (
+        <div key={kind} className="contents">
+          <dt className="text-muted">{kind}</dt>
+          <dd className="font-mono wrap-anywhere">{ofKind.map((subject) => subject.name).join(", ")}</dd>
+        </div>
+      ))}
+    </dl>
+  );
+}
+
+function Proof({
+  finding,
+  cluster,
+  onClose,
+}: {
+  finding: Finding;
+  cluster?: ClusterHeading;
+  onClose: () => void;
+}): ReactNode {
+  const check = useApi(listChecks, {}, { staleTime: Infinity }).data?.find(({ id }) => id === finding.check);
+  const base = useScreenBase();
+  const title = (
+    <span className="flex flex-wrap items-center gap-2">
+      <SeverityBadge severity={finding.severity} />
+      {check?.title ?? finding.check}
+      {finding.confidence === "suspected" ? (
+        <Badge tone="unknown">suspected</Badge>
+      ) : (
+        <span className="text-xs font-normal text-muted">confirmed</span>
+      )}
+    </span>
+  );
+  return (
+    <Dialog place="drawer" title={title} onClose={onClose}>
+      <div className="space-y-5">
+        <div>
+          <p className="text-base font-medium wrap-anywhere">{finding.summary}</p>
+          <p className="mt-1 wrap-anywhere text-muted">
+            {cluster && (
+              <>
+                {clusterLabel(cluster)} · captured <Time value={cluster.capturedAt} />
+              </>
+            )}
+            {finding.bug && ` · ${finding.bug}`}
+          </p>
+          <div className="mt-3 flex flex-wrap gap-2">
+            <CopyButton icon={Link2} text={() => window.location.href}>
+              Copy link
+            </CopyButton>
+            {check && (
+              <Link
+                className={buttonClass()}
+                href={`${base}/${check.screen}?${new URLSearchParams({ cluster: finding.cluster })}`}
+              >
+                Show in {SCREEN_LABELS[check.screen]}
+              </Link>
+            )}
+          </div>
+        </div>
+        <Section title="What to do">
+          <p className="whitespace-pre-line">
+            <WithCode>{finding.remedy}</WithCode>
+          </p>
+        </Section>
+        <Section title="Evidence">
+          <EvidenceList evidence={finding.evidence} />
+        </Section>
+        <Section title={finding.confidence === "suspected" ? "Settle it" : "Confirm it"}>
+          <div className="space-y-1.5">
+            {finding.commands.map((command) => (
+              <CommandLine key={command.text} {...command} />
+            ))}
+          </div>
+        </Section>
+        <Section title="At fault">
+          <SubjectList subjects={finding.subjects} />
+        </Section>
+        <Section title="The rule">
+          <p>
+            <WithCode>{check?.rule ?? ""}</WithCode>{" "}
+            <Link className="link" href={`/docs/checks/${finding.check}`}>
+              Read about {finding.check}
+            </Link>
+          </p>
+        </Section>
+      </div>
+    </Dialog>
+  );
+}
+
+/** Shows the proof of the finding that the query names, if it is one of these. */
+export function FindingDrawer({
+  findings,
+  clusters,
+}: {
+  findings: Finding[];
+  clusters: ClusterHeading[];
+}): ReactNode {
+  const id = useSearchParams().get("finding");
+  const hrefWith = useQueryHref();
+  const finding = findings.find((each) => each.id === id);
+  if (!finding) return null;
+  const cluster = clusters.find(({ key }) => key === finding.cluster);
+  return <Proof finding={finding} cluster={cluster} onClose={() => pushHref(hrefWith({ finding: null }))} />;
+}

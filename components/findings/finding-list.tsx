@@ -1,0 +1,52 @@
+"use client";
+
+import { ChevronRight } from "lucide-react";
+import type { ReactNode } from "react";
+import { SeverityBadge } from "@/components/ui/badge";
+import { WithCode } from "@/components/ui/text";
+import type { Finding } from "@/lib/fleet/check";
+import type { ClusterHeading } from "@/lib/report/views";
+import { FindingLink } from "./finding-link";
+
+export function FindingList({
+  findings,
+  clusters,
+}: {
+  findings: Finding[];
+  clusters: ClusterHeading[];
+}): ReactNode {
+  const names = new Map(clusters.map((cluster) => [cluster.key, cluster.name]));
+  return (
+    <ol aria-label="Findings" className="panel divide-y overflow-hidden">
+      {findings.map((finding) => (
+        <li key={finding.id}>
+          <FindingLink
+            finding={finding}
+            className="group grid gap-x-3 gap-y-1 px-3 py-2.5 hover:bg-sunken/60 sm:grid-cols-[5.25rem_1fr_auto]"
+          >
+            <span className="flex items-center gap-x-2 self-start sm:flex-col sm:items-start sm:gap-y-0.5">
+              <SeverityBadge severity={finding.severity} />
+              <span className="text-xs text-muted">{finding.confidence}</span>
+            </span>
+            <span className="min-w-0 wrap-anywhere">
+              <span className="block text-base leading-snug font-medium">{finding.summary}</span>
+              <span className="mt-0.5 line-clamp-2 text-muted sm:line-clamp-1">
+                <WithCode>{finding.remedy}</WithCode>
+              </span>
+            </span>
+            <span className="flex items-center gap-2 self-start sm:w-60 sm:justify-end sm:text-right">
+              <span className="min-w-0">
+                <span className="block truncate font-medium">{names.get(finding.cluster)}</span>
+                <span className="block font-mono text-xs text-muted">{finding.check}</span>
+              </span>
+              <ChevronRight
+                aria-hidden
+                className="size-4 shrink-0 text-muted group-hover:text-accent max-sm:hidden"
+              />
+            </span>
+          </FindingLink>
+        </li>
+      ))}
+    </ol>
+  );
+}

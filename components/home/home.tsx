@@ -1,0 +1,32 @@
+"use client";
+
+import type { ReactNode } from "react";
+import { PageTitle, Section } from "@/components/ui/page-header";
+import { Loaded } from "@/components/ui/states";
+import { Uploader } from "@/components/upload/uploader";
+import { listSnapshots } from "@/lib/api/endpoints/snapshots";
+import { useApi } from "@/lib/api/hooks";
+import { DemoButton } from "./demo-button";
+import { SnapshotTable } from "./snapshot-table";
+
+export function Home(): ReactNode {
+  const recent = useApi(listSnapshots, { query: { limit: 8 } });
+  return (
+    <div className="mx-auto max-w-5xl space-y-5 pt-8">
+      <PageTitle parts={["Home"]} />
+      <div className="flex flex-wrap items-end justify-between gap-3">
+        <div>
+          <h1 className="text-2xl font-semibold tracking-tight">See what your clusters really run</h1>
+          <p className="mt-1 text-base text-muted">
+            Version drift, config-hash mismatches, NUMA pools and blocked rollouts, each with its proof.
+          </p>
+        </div>
+        <DemoButton />
+      </div>
+      <Uploader />
+      <Section title="Recent snapshots">
+        <Loaded query={recent}>{({ items }) => <SnapshotTable snapshots={items} />}</Loaded>
+      </Section>
+    </div>
+  );
+}

@@ -1,0 +1,72 @@
+"use client";
+
+import { Trash2 } from "lucide-react";
+import Link from "next/link";
+import { type ReactNode, useState } from "react";
+import { DeleteDialog } from "@/components/snapshot/delete-dialog";
+import { titleOf } from "@/components/snapshot/snapshot-context";
+import { Badge, CountBadges } from "@/components/ui/badge";
+import { Button } from "@/components/ui/button";
+import { EmptyState } from "@/components/ui/states";
+import { Time } from "@/components/ui/text";
+import type { SnapshotInfo } from "@/lib/api/endpoints/snapshots";
+
+export function SnapshotTable({ snapshots }: { snapshots: SnapshotInfo[] }): ReactNode {
+  const [doomed, setDoomed] = useState<SnapshotInfo>();
+  if (snapshots.length === 0)
+    return (
+      <EmptyState title="No snapshots yet">Each upload becomes a snapshot with a link of its own.</EmptyState>
+    );
+  return (
+    <div className="panel max-lg:overflow-x-auto">
+      <table className="data-table whitespace-nowrap">
+        <thead>
+          <tr>
+            {["Snapshot", "Findings", "From", "Captured", "Added"].map((column) => (
+              <th key={column}>{column}</th>
+            ))}
+            <th className="w-0">
+              <span className="sr-only">Actions</span>
+            </th>
+          </tr>
+        </thead>
+        <tbody>
+          {snapshots.map((snapshot) => (
+            <tr key={snapshot.id}>
+              <td className="max-w-96 truncate">
+                <Link data-row href={`/s/${snapshot.id}`} className="link">
+                  {titleOf(snapshot)}
+                </Link>
+              </td>
+              <td>
+                {snapshot.summary ? (
+                  <CountBadges counts={snapshot.summary.counts} />
+                ) : (
+                  <Badge tone={snapshot.status === "failed" ? "critical" : "unknown"}>
+                    {snapshot.status}
+                  </Badge>
+                )}
+              </td>
+              <td className="max-w-80 truncate text-muted">{snapshot.source}</td>
+              <td>
+                <Time value={snapshot.capturedAt} />
+              </td>
+              <td className="text-muted">
+                <Time value={snapshot.createdAt} />
+              </td>
+              <td className="py-0">
+                <Button
+                  look="quiet"
+                  icon={Trash2}
+                  aria-label={`Delete ${titleOf(snapshot)}`}
+                  onClick={() => setDoomed(snapshot)}
+                />
+              </td>
+            </tr>
+          ))}
+        </tbody>
+      </table>
+      {doomed && <DeleteDialog snapshot={doomed} onClose={() => setDoomed(undefined)} />}
+    </div>
+  );
+}

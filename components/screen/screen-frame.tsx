@@ -1,0 +1,84 @@
+"use client";
+
+import { keepPreviousData } from "@tanstack/react-query";
+import { useSearchParams } from "next/navigation";
+import type { ReactNode } from "react";
+import { UnknownList } from "@/components/findings/unknown-list";
+import { CsvButton } from "@/components/ui/csv-button";
+import { FilterBox } from "@/components/ui/filter-box";
+import { Pager, usePage } from "@/components/ui/pager";
+import { EmptyState, Loaded } from "@/components/ui/states";
+import { call } from "@/lib/api/client";
+import { getView } from "@/lib/api/endpoints/snapshots";
+import { useApi } from "@/lib/api/hooks";
+import type { Screen } from "@/lib/fleet/check";
+import type { Cell } from "@/lib/report/csv";
+import type { ViewItem } from "@/lib/report/views";
+import { ClusterFilter } from "./cluster-filter";
+import { useSnapshotId } from "./screens";
+
+const PAGE_SIZE = 20;
+
+interface Props<S extends Screen> {
+  screen: S;
+  /** Says why there may be nothing to draw. */
+  empty: string;
+  /** More controls or a legend, beside the filter. */
+  toolbar?: ReactNode;
+  /** The CSV's rows, header first. It gets the clusters of every page. */
+  csv?: (items: ViewItem<S>[]) => Cell[][];
+  children: (items: ViewItem<S>[]) => ReactNode;
+}
+
+/** What the four screens share: loading, filtering and paging by cluster, CSV, and what could not be checked. */
+export function ScreenFrame<S extends Screen>({
+  screen,
+  empty,
+  toolbar,
+  csv,
+  children,
+}: Props<S>): ReactNode {
+  const search = useSearchParams();
+  const params = { id: useSnapshotId(), screen };
+  const filters = { cluster: search.get("cluster") ?? undefined, q: search.get("q") ?? undefined };
+  const page = useApi(
+    getView,
+    { params, query: { ...filters, ...usePage(PAGE_SIZE) } },
+    { placeholderData: keepPreviousData },
+  );
+
+  async function allItems(offset = 0): Promise<ViewItem[]> {
+    const { items, total } = await call(getView, { params, query: { ...filters, offset, limit: 100 } });
+    return offset + 100 < total ? [...items, ...(await allItems(offset + 100))] : items;
+  }
+
+  return (
+    <div className="space-y-3">
+      <div className="flex flex-wrap items-center gap-2">
+        <FilterBox placeholder="Filter by cluster, pool or node" />
+        <ClusterFilter clusters={page.data?.clusters ?? []} />
+        <div className="flex grow flex-wrap items-center gap-2">{toolbar}</div>
+        {csv && Boolean(page.data?.total) && (
+          <CsvButton name={screen} rows={async () => csv((await allItems()) as ViewItem<S>[])} />
+        )}
+      </div>
+      <Loaded query={page}>
+        {({ items, total, unknowns, clusters }) => (
+          <>
+            {items.length > 0 ? (
+              children(items as ViewItem<S>[])
+            ) : (
+              <EmptyState title="Nothing to draw">
+                {clusters.length === 0 && (filters.q || filters.cluster)
+                  ? "No cluster matches the filter."
+                  : empty}
+              </EmptyState>
+            )}
+            <Pager total={total} limit={PAGE_SIZE} />
+            <UnknownList unknowns={unknowns} clusters={clusters} />
+          </>
+        )}
+      </Loaded>
+    </div>
+  );
+}

@@ -1,0 +1,44 @@
+"use client";
+
+import { FilePlus2, Link2, Pencil, Trash2 } from "lucide-react";
+import { type ReactNode, useState } from "react";
+import { Button } from "@/components/ui/button";
+import { CopyButton } from "@/components/ui/copy-button";
+import { Dialog } from "@/components/ui/dialog";
+import { Uploader } from "@/components/upload/uploader";
+import { DeleteDialog } from "./delete-dialog";
+import { DetailsDialog } from "./details-dialog";
+import { useSnapshot } from "./snapshot-context";
+
+export function SnapshotActions(): ReactNode {
+  const { snapshot } = useSnapshot();
+  const [open, setOpen] = useState<"add" | "details" | "delete">();
+  const close = (): void => setOpen(undefined);
+  return (
+    <>
+      <CopyButton look="primary" icon={Link2} text={() => window.location.href}>
+        Copy link
+      </CopyButton>
+      <Button icon={FilePlus2} onClick={() => setOpen("add")}>
+        Add files
+      </Button>
+      <Button
+        icon={Pencil}
+        aria-label="Edit the title and note"
+        title="Edit the title and note"
+        onClick={() => setOpen("details")}
+      />
+      <Button icon={Trash2} aria-label="Delete" title="Delete" onClick={() => setOpen("delete")} />
+      {open === "add" && (
+        <Dialog title="Add files" onClose={close}>
+          <p className="mb-3 text-muted">
+            This makes a new snapshot from this one and the files. This one, and its links, stay as they are.
+          </p>
+          <Uploader base={snapshot.id} />
+        </Dialog>
+      )}
+      {open === "details" && <DetailsDialog snapshot={snapshot} onClose={close} />}
+      {open === "delete" && <DeleteDialog snapshot={snapshot} onClose={close} />}
+    </>
+  );
+}

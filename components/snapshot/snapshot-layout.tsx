@@ -1,0 +1,101 @@
+"use client";
+
+import { SearchX, Trash2 } from "lucide-react";
+import { useSearchParams, useSelectedLayoutSegment } from "next/navigation";
+import type { ReactNode } from "react";
+import { FindingDrawer } from "@/components/findings/finding-drawer";
+import { SCREEN_LABELS, useSnapshotId } from "@/components/screen/screens";
+import { Notice } from "@/components/ui/notice";
+import { PageHeader, PageTitle } from "@/components/ui/page-header";
+import { EmptyState, Loaded, LoadingState } from "@/components/ui/states";
+import { Time } from "@/components/ui/text";
+import { ApiError } from "@/lib/api/endpoint";
+import { getReport, getSnapshot, type SnapshotInfo } from "@/lib/api/endpoints/snapshots";
+import { useApi } from "@/lib/api/hooks";
+import type { Screen } from "@/lib/fleet/check";
+import { utc } from "@/lib/fleet/wording";
+import { ReanalysisNotice } from "./reanalysis-notice";
+import { SnapshotActions } from "./snapshot-actions";
+import { SnapshotContext, titleOf } from "./snapshot-context";
+import { SnapshotTabs } from "./snapshot-tabs";
+
+function ReadySnapshot({
+  snapshot,
+  outdated,
+  children,
+}: {
+  snapshot: SnapshotInfo;
+  outdated: boolean;
+  children: ReactNode;
+}): ReactNode {
+  const as = useSearchParams().get("as") === "current" ? "current" : "first";
+  const report = useApi(getReport, { params: { id: snapshot.id }, query: { as } });
+  const screen = SCREEN_LABELS[useSelectedLayoutSegment() as Screen] ?? "Findings";
+  return (
+    <Loaded query={report}>
+      {(report) => (
+        <SnapshotContext value={{ snapshot, report }}>
+          <PageTitle parts={[screen, titleOf(snapshot), utc(snapshot.capturedAt ?? snapshot.createdAt)]} />
+          <PageHeader title={titleOf(snapshot)} actions={<SnapshotActions />}>
+            <p className="wrap-anywhere">
+              Captured <Time value={snapshot.capturedAt} /> · {snapshot.source}
+            </p>
+            {snapshot.note && (
+              <p className="mt-0.5 max-w-4xl wrap-anywhere whitespace-pre-line text-ink">{snapshot.note}</p>
+            )}
+          </PageHeader>
+          <div className="mb-3 space-y-2 empty:hidden">
+            {report.warnings
+              .filter((warning) => warning.truncated)
+              .map(({ path, message }) => (
+                <Notice key={path} tone="critical">
+                  <strong>The input is cut short, so anything may be missing from this report.</strong> {path}
+                  : {message}
+                </Notice>
+              ))}
+            {outdated && <ReanalysisNotice id={snapshot.id} showing={as} />}
+          </div>
+          <SnapshotTabs />
+          {children}
+          <FindingDrawer findings={report.findings} clusters={report.clusters} />
+        </SnapshotContext>
+      )}
+    </Loaded>
+  );
+}
+
+export function SnapshotLayout({ children }: { children: ReactNode }): ReactNode {
+  const query = useApi(
+    getSnapshot,
+    { params: { id: useSnapshotId() } },
+    {
+      refetchInterval: ({ state }) => (state.data?.status === "processing" && !state.error ? 250 : false),
+    },
+  );
+  const { error } = query;
+  if (error instanceof ApiError && (error.status === 404 || error.status === 410)) {
+    const deleted = error.status === 410;
+    return (
+      <EmptyState
+        icon={deleted ? Trash2 : SearchX}
+        title={deleted ? "This snapshot was deleted" : "No such snapshot"}
+      >
+        <PageTitle parts={[deleted ? "Deleted snapshot" : "No such snapshot"]} />
+        {deleted ? "Its findings and the data behind them are no longer on this server." : error.message}
+      </EmptyState>
+    );
+  }
+  return (
+    <Loaded query={query}>
+      {(snapshot) => {
+        if (snapshot.status === "processing") return <LoadingState label="Analysing" />;
+        if (snapshot.status === "failed") return <Notice tone="critical">{snapshot.error}</Notice>;
+        return (
+          <ReadySnapshot snapshot={snapshot} outdated={!snapshot.analysedWithCurrent}>
+            {children}
+          </ReadySnapshot>
+        );
+      }}
+    </Loaded>
+  );
+}

@@ -1,0 +1,32 @@
+"use client";
+
+import { Download } from "lucide-react";
+import type { ReactNode } from "react";
+import { type Cell, toCsv } from "@/lib/report/csv";
+import { Button } from "./button";
+
+export function saveFile(name: string, content: Blob): void {
+  const link = Object.assign(document.createElement("a"), {
+    href: URL.createObjectURL(content),
+    download: name,
+  });
+  link.click();
+  URL.revokeObjectURL(link.href);
+}
+
+/** `rows` starts with the header, and is asked for at the click. */
+export function CsvButton({
+  name,
+  rows,
+}: {
+  name: string;
+  rows: () => Cell[][] | Promise<Cell[][]>;
+}): ReactNode {
+  const save = async (): Promise<void> =>
+    saveFile(`skewscope-${name}.csv`, new Blob([toCsv(await rows())], { type: "text/csv" }));
+  return (
+    <Button look="quiet" icon={Download} aria-label={`Download ${name} as CSV`} onClick={() => void save()}>
+      CSV
+    </Button>
+  );
+}

@@ -1,0 +1,42 @@
+"use client";
+
+import * as Radix from "@radix-ui/react-dialog";
+import { X } from "lucide-react";
+import { type ReactNode, useState } from "react";
+import { Button } from "./button";
+
+const PLACES = {
+  centre:
+    "top-[10vh] left-1/2 max-h-[80vh] w-[min(40rem,calc(100vw-1.5rem))] -translate-x-1/2 rounded-lg border",
+  drawer: "inset-y-0 right-0 w-[min(46rem,100vw)] border-l",
+};
+
+interface Props {
+  title: ReactNode;
+  place?: keyof typeof PLACES;
+  onClose: () => void;
+  children: ReactNode;
+}
+
+/** Open for as long as it is drawn. Esc closes it, and the focus goes back to where it was. */
+export function Dialog({ title, place = "centre", onClose, children }: Props): ReactNode {
+  const [opener] = useState(() => globalThis.document?.activeElement as HTMLElement | undefined);
+  return (
+    <Radix.Root open onOpenChange={onClose}>
+      <Radix.Portal>
+        <Radix.Overlay className="fixed inset-0 z-40 bg-scrim" />
+        <Radix.Content
+          aria-describedby={undefined}
+          onCloseAutoFocus={() => opener?.focus()}
+          className={`fixed z-50 flex flex-col bg-panel shadow-2xl outline-none ${PLACES[place]}`}
+        >
+          <Radix.Title className="border-b py-3 pr-14 pl-4 text-base font-semibold">{title}</Radix.Title>
+          <div className="grow overflow-y-auto p-4">{children}</div>
+          <Radix.Close asChild>
+            <Button look="quiet" icon={X} aria-label="Close" className="absolute top-2 right-2" />
+          </Radix.Close>
+        </Radix.Content>
+      </Radix.Portal>
+    </Radix.Root>
+  );
+}

@@ -17,7 +17,7 @@ import {
   texts,
 } from "./fields";
 
-const KEPT_ENV = ["MIRRORED_RELEASE_IMAGE", "ENABLE_CPO_OVERRIDES"];
+export const KEPT_ENV = ["MIRRORED_RELEASE_IMAGE", "ENABLE_CPO_OVERRIDES"];
 
 const env = optional(
   z.array(z.object({ name, value: z.unknown().optional() })).transform((variables) => {

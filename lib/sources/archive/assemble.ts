@@ -3,7 +3,7 @@ import type { Coverage, CoverageState, Root, Warning } from "@/lib/capture/captu
 import { KIND_NAMES, type Kind } from "@/lib/capture/kinds";
 import { ObjectSet } from "@/lib/capture/object-set";
 import type { Collector, Cut, FileReading, Note } from "./collector";
-import { folderOf, gatherExtraKind, insightsFile, isWithin, nameOf, placeOf } from "./layout";
+import { folderOf, gatherExtraKind, insightsFile, isDataFile, isWithin, nameOf, placeOf } from "./layout";
 import type { Trees } from "./trees";
 
 const WORST_FIRST: CoverageState[] = ["unreadable", "read", "forbidden", "absent"];
@@ -25,9 +25,8 @@ function isInput(file: FileReading, trees: Trees): boolean {
   if (tree === undefined || file.holds === "capture") return true;
   if (trees.layoutOf(tree) === "gather-extra") return false;
   const isAtTop = folderOf(file.path) === tree;
-  const isData = /\.(ya?ml|json)(\.gz)?$/.test(file.path);
-  if (file.holds === "objects") return isAtTop || isData;
-  return isAtTop && (file.holds === "text" ? !file.path.endsWith(".log") : isData);
+  if (file.holds === "objects") return !trees.isBallast(file.path);
+  return isAtTop && (file.holds === "text" ? !file.path.endsWith(".log") : isDataFile(file.path));
 }
 
 /** A tar holds one folder after another, so only the folders that were open at the cut can be incomplete. */

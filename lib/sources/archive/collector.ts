@@ -6,6 +6,7 @@ import { folderOf, insightsFile, type Place, placeOf } from "./layout";
 import { enforce, type Limits } from "./limits";
 import { forbiddenIn, latestTimeIn, startupIn } from "./logs";
 import { looseRoot, readFileText, type Reading, unreadable, unrecognised } from "./read-file";
+import { STRUCTURED } from "./text/documents";
 import { QuickYaml } from "./text/quick-yaml";
 import { Trees } from "./trees";
 import { type ByteReader, concat } from "./unpack/bytes";
@@ -38,7 +39,6 @@ const HEAD_BYTES = 64 * 1024;
 const NOTE_BYTES = 4 * 2 ** 20;
 /** A longer file is read only if it starts like YAML or JSON from Kubernetes. */
 const TABLE_BYTES = 8 * 2 ** 20;
-const STRUCTURED = /\b(apiVersion|items|metadata)"?:|skewscope-capture/;
 const LOG = /\.log([.-][\w.-]*)?$/;
 const NOT_UTF8 =
   "It is neither UTF-8 text nor a tar, gzip, xz or zip archive. If it is text, such as the UTF-16 that PowerShell writes, save it as UTF-8.";
@@ -74,11 +74,11 @@ export class Collector implements Visitor {
   wants(file: FoundFile): boolean {
     const { path, archives } = file;
     const place = placeOf(path);
-    this.trees.notice(path, place);
+    this.trees.notice(path, place, archives.length > 0);
     this.#lastFile = path;
     if (place.role === "resource") return place.kind !== undefined;
     if (place.role !== "other") return place.role !== "ignored";
-    if (this.trees.isInsightsExtra(path)) return false;
+    if (this.trees.isBallast(path) || this.trees.isInsightsExtra(path)) return false;
     if (!LOG.test(path) || archives.length === 0) return true;
     this.#keep(file, unrecognised(path));
     return false;

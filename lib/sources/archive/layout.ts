@@ -81,6 +81,19 @@ export function placeOf(path: string): Place {
   return parts.length === 1 ? { role: "other" } : { role: "resource", tree, kind: kindInGroup(parts) };
 }
 
+const MUST_GATHER_EXTRAS =
+  /\/(audit_logs|etcd_info|host_service_logs|ingress_controllers|insights-data|monitoring\/(alertmanager|metrics|prometheus)|network_logs|nodes\/[^/]+\/(dmesg|lscpu|lspci|sysinfo\.\w+)$|pod_network_connectivity_check|static-pods)(\/|$)/;
+
+/** The must-gather that this file is an extra of. In a tar, that is often seen before the resource folders. */
+export function mustGatherTree(path: string): string | undefined {
+  const match = MUST_GATHER_EXTRAS.exec(path);
+  return match ? path.slice(0, match.index) : undefined;
+}
+
+export function isDataFile(path: string): boolean {
+  return /\.(ya?ml|json)(\.gz)?$/.test(path);
+}
+
 const INSIGHTS_FILES: [RegExp, Kind][] = [
   [/^version\.json$/, "ClusterVersion"],
   [/^infrastructure\.json$/, "Infrastructure"],

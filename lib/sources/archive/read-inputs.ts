@@ -62,7 +62,7 @@ export async function readInputs(inputs: Input[], options: ReadOptions = {}): Pr
   const limits = { ...LIMITS, ...options.limits };
   const collector = new Collector(limits);
   const walker = new Walker(collector, platform, limits);
-  for (const { path } of inputs) collector.trees.notice(path, placeOf(path));
+  for (const { path } of inputs) collector.trees.notice(path, placeOf(path), false);
   for (const input of inputs) await walker.visit({ ...input, archives: [] });
 
   const assembled = assemble(collector);

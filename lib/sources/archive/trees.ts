@@ -1,5 +1,13 @@
 import type { Root } from "@/lib/capture/capture";
-import { folderOf, gatherExtraTree, insightsFile, nameOf, type Place } from "./layout";
+import {
+  folderOf,
+  gatherExtraTree,
+  insightsFile,
+  isDataFile,
+  mustGatherTree,
+  nameOf,
+  type Place,
+} from "./layout";
 
 export type TreeLayout = Exclude<Root["layout"], "live" | "loose">;
 
@@ -7,7 +15,7 @@ export type TreeLayout = Exclude<Root["layout"], "live" | "loose">;
 export class Trees {
   readonly #layouts = new Map<string, TreeLayout>();
 
-  notice(path: string, place: Place): void {
+  notice(path: string, place: Place, isInArchive: boolean): void {
     // An Insights archive can also hold the folders of an inspect tree, so its mark overrules theirs.
     if ("tree" in place) {
       if (!this.#layouts.has(place.tree)) this.#layouts.set(place.tree, "inspect");
@@ -16,6 +24,9 @@ export class Trees {
       if (insights?.isMarker) this.#layouts.set(insights.tree, "insights");
       const gatherExtra = gatherExtraTree(path);
       if (gatherExtra !== undefined) this.#layouts.set(gatherExtra, "gather-extra");
+      const mustGather = isInArchive ? mustGatherTree(path) : undefined;
+      if (mustGather !== undefined && !this.#layouts.has(mustGather))
+        this.#layouts.set(mustGather, "inspect");
     }
   }
 
@@ -38,6 +49,13 @@ export class Trees {
   ownsArchive(path: string): boolean {
     const tree = this.around(path);
     return tree !== undefined && (folderOf(path) !== tree || nameOf(path) === "hypershift-dump.tar.gz");
+  }
+
+  /** Whether it is one of a tree's logs, metrics and the like. Only YAML or JSON there can hold objects. */
+  isBallast(path: string): boolean {
+    const tree = this.around(path);
+    if (tree === undefined || folderOf(path) === tree) return false;
+    return !isDataFile(path) || mustGatherTree(path) === tree;
   }
 
   /** Whether it is among the extras of an Insights archive, such as a few of the cluster's Pods. */

@@ -24,6 +24,9 @@ export interface ParseContext {
   quickYaml: QuickYaml;
 }
 
+/** Text without any of these words is neither Kubernetes objects nor a Capture. */
+export const STRUCTURED = /\b(apiVersion|items|metadata)["']?\s*:|skewscope-capture/;
+
 /** Each attempt parses the block again, up to the line at which the last one failed. */
 const RECOVERY_ATTEMPTS = 4;
 
@@ -96,6 +99,7 @@ function isData(value: unknown): boolean {
 }
 
 export function parseDocuments(text: string, path: string, { limits, quickYaml }: ParseContext): Parsed {
+  if (!STRUCTURED.test(text)) return { documents: [], faults: [], rest: text };
   const quick = quickYaml.parse(text);
   if (quick !== undefined) return { documents: [{ value: quick }], faults: [], rest: "" };
   const whole = parse(text, limits, path);

@@ -15,25 +15,28 @@ const levels: Level[] = [];
 function levelAt(depth: number): Level {
   const indent = 2 * depth;
   const margin = depth === 0 ? "()" : ` {${indent - 2}}(?:(-) |  )`;
-  return (levels[depth] ??= {
+  return (levels[depth] = {
     boundary: new RegExp(`\\n(?! {${indent + 1}}| {${indent}}-[ \\n]| *\\n| *$)`),
     field: new RegExp(`^${margin}(\\w[\\w./-]*):(?:(\\n)| |$)`),
   });
 }
 
-/** A block of YAML without the fields that `fields` does not list. */
+/** A block of YAML, `depth` levels deep, without what `fields` does not list. */
 export function prune(block: string, fields: Fields, depth: number): string {
-  if (fields === null) return block;
-  const { boundary, field } = levelAt(depth);
+  if (!(fields instanceof Map)) return block;
+  const { boundary, field } = levels[depth] ?? levelAt(depth);
   const kept: string[] = [];
   for (const entry of block.split(boundary)) {
-    const [head, dash, key, opensBlock] = field.exec(entry) ?? [];
-    if (head === undefined || key === undefined) return block;
+    const match = field.exec(entry);
+    if (!match) return block;
+    const { 0: head, 1: dash, 2: key = "", 3: opensBlock } = match;
     const inner = fields.get(key);
-    // A first key stays, without its value, so that the mapping still exists.
-    if (inner === undefined) {
+    if (inner === undefined || (inner instanceof RegExp && !inner.test(entry))) {
+      // A first key stays, without its value, so that the mapping still exists.
       if (dash || kept.length === 0) kept.push(head.trimEnd());
-    } else kept.push(opensBlock ? head + prune(entry.slice(head.length), inner, depth + 1) : entry);
+    } else {
+      kept.push(opensBlock && inner ? head + prune(entry.slice(head.length), inner, depth + 1) : entry);
+    }
   }
   return kept.join("\n");
 }

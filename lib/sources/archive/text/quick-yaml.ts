@@ -1,5 +1,7 @@
 // The quick way through one object or one list, as Kubernetes tools write them.
 import { CORE_SCHEMA, load, mergeTag, YAMLException } from "js-yaml";
+import { KINDS, type Kind } from "@/lib/capture/kinds";
+import type { Labels } from "@/lib/kube/types";
 import { keptFields } from "./kept-fields";
 import { prune } from "./prune";
 
@@ -9,6 +11,23 @@ export const schema = CORE_SCHEMA.withTags(mergeTag);
 const REMEMBERED_OBJECTS = 2000;
 const LIST_START = /(?:^|\n)items:\n(?=- )/;
 
+/** The value of a one-line field at this indentation. Searches from the end, since bulky `data` comes first. */
+function scalarAt(text: string, margin: string, key: string): string | undefined {
+  const line = `${margin}${key}: `;
+  const start = text.startsWith(line) ? 0 : text.lastIndexOf(`\n${line}`) + 1;
+  if (!text.startsWith(line, start)) return undefined;
+  return /^([a-zA-Z][\w./:-]*)(?:\n|$)/.exec(text.slice(start + line.length))?.[1];
+}
+
+/** The lines of a mapping at this indentation. */
+function mappingAt(text: string, margin: string, key: string): string | undefined {
+  const start = text.lastIndexOf(`\n${margin}${key}:\n`);
+  if (start < 0) return undefined;
+  const rest = text.slice(start + margin.length + key.length + 3);
+  const end = rest.search(new RegExp(`\\n {0,${margin.length}}[^ \\n]`));
+  return end < 0 ? rest : rest.slice(0, end);
+}
+
 export class QuickYaml {
   readonly #parsed = new Map<string, unknown>();
 
@@ -17,15 +36,15 @@ export class QuickYaml {
     const body = text.slice(text.startsWith("---\n") ? 4 : 0, text.endsWith("\n") ? -1 : undefined);
     if (!/^(apiVersion|items|kind):/.test(body) || body.includes("\r")) return undefined;
     try {
-      return this.#list(body) ?? this.#object(body);
+      return this.#list(body) ?? this.#single(body);
     } catch (error) {
       if (error instanceof YAMLException) return undefined;
       throw error;
     }
   }
 
-  #object(text: string): unknown {
-    const kind = /(?:^|\n)kind: (\w+)(?:\n|$)/.exec(text)?.[1];
+  #single(text: string): unknown {
+    const kind = scalarAt(text, "", "kind");
     return kind === undefined || kind.endsWith("List")
       ? undefined
       : this.#load(prune(text, keptFields(kind), 0));
@@ -36,25 +55,42 @@ export class QuickYaml {
     const opening = LIST_START.exec(text);
     if (!opening) return undefined;
     const start = opening.index + opening[0].length;
-    const length = text.slice(start).search(/\n(?!  |- |\n)|$/);
-    const list = this.#load(`${text.slice(0, start - 1)} []${text.slice(start + length)}`);
-    const items = text
-      .slice(start + 2, start + length)
-      .split("\n- ")
-      .map((item) => {
-        const indented = `  ${item}`;
-        const kind = /(?:^|\n) {2}kind: (\w+)(?:\n|$)/.exec(indented)?.[1];
-        const pruned = kind === undefined ? indented : prune(indented, keptFields(kind), 1);
-        return this.#load(pruned.slice(2).replaceAll("\n  ", "\n"));
-      });
-    return { ...(list as object), items };
+    const length = text.slice(start).search(/\n(?:[^ \n-]|-[^ ]| [^ ])/);
+    const end = length < 0 ? text.length : start + length;
+    const list = this.#load(`${text.slice(0, start - 1)} []${text.slice(end)}`);
+    const items = text.slice(start + 2, end).split("\n- ");
+    return { ...(list as object), items: items.map((item) => this.#item(item)) };
+  }
+
+  /** `text` is what follows the item's dash. */
+  #item(text: string): unknown {
+    const kind = scalarAt(text, "  ", "kind");
+    const pruned = kind
+      ? (this.#unwanted(text, kind) ?? prune(`  ${text}`, keptFields(kind), 1).slice(2))
+      : text;
+    return typeof pruned === "string" ? this.#load(pruned.replaceAll("\n  ", "\n")) : pruned;
+  }
+
+  /** For a ConfigMap, Secret or the like that is not kept, just enough of it to tell so. */
+  #unwanted(text: string, kind: string): object | undefined {
+    const keeps = Object.hasOwn(KINDS, kind) ? KINDS[kind as Kind].keeps : undefined;
+    if (!keeps) return undefined;
+    const lines = mappingAt(text, "  ", "metadata") ?? "";
+    const [apiVersion, name] = [scalarAt(text, "", "apiVersion"), scalarAt(lines, "    ", "name")];
+    if (!apiVersion || !name) return undefined;
+    const labels = lines.includes("labels:") ? mappingAt(`\n${lines}`, "    ", "labels") : "{}";
+    if (!labels) return undefined;
+    const metadata = { name, labels: this.#load(labels) as Labels };
+    return keeps(metadata) ? undefined : { apiVersion, kind, metadata };
   }
 
   #load(text: string): unknown {
-    if (this.#parsed.has(text)) return this.#parsed.get(text);
-    if (this.#parsed.size >= REMEMBERED_OBJECTS) this.#parsed.clear();
-    const value = load(`${text}\n`, { schema, maxAliases: 0 });
-    this.#parsed.set(text, value);
+    let value = this.#parsed.get(text);
+    if (value === undefined) {
+      if (this.#parsed.size >= REMEMBERED_OBJECTS) this.#parsed.clear();
+      value = load(`${text}\n`, { schema, maxAliases: 0 });
+      this.#parsed.set(text, value);
+    }
     return value;
   }
 }

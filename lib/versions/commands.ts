@@ -56,3 +56,10 @@ export function collectRelease(release: string, cluster: Cluster, pool?: Pool): 
   const image = imageOfRelease(release, cluster, pool);
   return { on: "anywhere", text: shell`oc adm release info ${image} -o json > ${`release-${release}.json`}` };
 }
+
+/** Every check says this in the same words, so that it is shown once. */
+export function withoutPoolsGap(cluster: Cluster): Gap {
+  const kind = cluster.role === "hosted" ? "NodePools" : "MachineConfigPools";
+  const alsoVersion = cluster.version === null ? "Neither the cluster's version nor its" : "No";
+  return gapOf(`${alsoVersion} ${kind} were collected.`, collectPools(cluster));
+}

@@ -56,7 +56,12 @@ export function renderedConfig(
 }
 
 export function releaseOfConfig(cluster: Cluster, name: string | undefined): string | null {
-  return renderedConfig(cluster, name)?.metadata.annotations?.[ANNOTATION.releaseImageVersion] || null;
+  const config = renderedConfig(cluster, name);
+  const stated = config?.metadata.annotations?.[ANNOTATION.releaseImageVersion];
+  if (stated || !config) return stated || null;
+  // 4.8 does not write the annotation. Outside an upgrade, a pool's newest config is of the cluster's release.
+  const isNewest = cluster.objects.MachineConfigPool.some((pool) => pool.spec?.configuration?.name === name);
+  return isNewest && versionStatusOf(cluster)?.history?.[0]?.state === "Completed" ? cluster.version : null;
 }
 
 function requestedOfNodePool(pool: NodePool, cluster: Cluster, catalogue: Catalogue): string | null {

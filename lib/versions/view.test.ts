@@ -63,10 +63,18 @@ describe("a hosted cluster with a pool in every state", () => {
   });
 
   it("shows exactly the report's findings", () => {
-    const brief = ({ id, severity, summary }) => `${id} ${severity} ${summary}`;
     const { findings } = analyse(fleetOf(objects), knowledge, VERSION_CHECKS);
     expect(findings).toHaveLength(3);
-    expect(matrix.rows.flatMap((row) => row.findings.map(brief)).sort()).toEqual(findings.map(brief).sort());
+    expect(matrix.rows.flatMap((row) => row.findingIds).sort()).toEqual(findings.map(({ id }) => id).sort());
+  });
+
+  it("narrows to the rows in one state", () => {
+    const [cluster] = fleetOf(objects).clusters;
+    expect(versionsView(cluster, knowledge, "allowed-skew").rows.map(({ name }) => name)).toEqual([
+      "behind",
+      "uncatalogued",
+    ]);
+    expect(versionsView(cluster, knowledge, "at-risk")).toBeNull();
   });
 
   it("counts each value, and marks the wrong one against the expected one", () => {

@@ -295,6 +295,16 @@ describe("standalone pools", () => {
     },
   );
 
+  it("takes the cluster's release for a current config that names none, as on 4.8", () => {
+    const [pool] = standalonePool("worker", "4.8.11");
+    const config = renderedConfig("worker", "4.8.11", { metadata: { annotations: undefined } });
+    const worker = standaloneNode("w", "worker", "4.8.11", { info: osOfRelease("4.7.1") });
+    expect(verdicts(run([clusterVersion("4.8.11"), pool, config, worker]))).toEqual([
+      "critical confirmed: worker w",
+    ]);
+    expect(run([pool, config, worker])).toMatchObject({ findings: [], unknowns: [{}] });
+  });
+
   it("holds a paused pool to the release that its nodes were given", () => {
     const paused = standalonePool("worker", "4.14.1", { target: "4.16.1", spec: { paused: true } });
     const on = (info) => [

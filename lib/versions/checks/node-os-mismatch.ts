@@ -14,7 +14,15 @@ import type { Cluster, Pool } from "@/lib/fleet/cluster";
 import { groupBy } from "@/lib/fleet/group-by";
 import { counted, listed } from "@/lib/fleet/wording";
 import { minorIndex } from "@/lib/release/version";
-import { collectNodes, collectPools, collectRelease, gapOf, listMachines, listNodes } from "../commands";
+import {
+  collectNodes,
+  collectPools,
+  collectRelease,
+  gapOf,
+  listMachines,
+  listNodes,
+  withoutPoolsGap,
+} from "../commands";
 import { judgePools, type JudgedPool, lacksPools, type VersionKnowledge } from "../judgement";
 import { isOpenShift3 } from "../openshift-3/installation";
 import type { OsVerdict, WrongCohort } from "../os/judge-os";
@@ -59,7 +67,7 @@ function observedEvidence({ os: { reported }, nodes, count, source }: WrongCohor
 function declaredEvidence({ pool, release, config }: WrongCohort): Evidence {
   if (config)
     return {
-      label: `MachineConfig ${config.metadata.name} release-image-version`,
+      label: `Release of MachineConfig ${config.metadata.name}`,
       value: release,
       source: config.source,
     };
@@ -150,7 +158,7 @@ export function osGap(pools: Pool[], { lack, release = "" }: Unsettled, cluster:
       return gapOf(`The nodes of ${names} were not collected.`, collectPools(cluster));
     case "release":
       return gapOf(
-        `The release of ${names} is unknown: its ${cluster.role === "hosted" ? "status names none" : "rendered MachineConfig is missing"}.`,
+        `No ${cluster.role === "hosted" ? "status.version" : "rendered MachineConfig"} says which release the nodes of ${names} were given.`,
         collectPools(cluster),
       );
   }
@@ -168,14 +176,6 @@ function gapsOf(pools: JudgedPool[], cluster: Cluster): Outcome[] {
           ),
         )
       : [],
-  );
-}
-
-export function withoutPoolsGap(cluster: Cluster): Gap {
-  const kind = cluster.role === "hosted" ? "NodePools" : "MachineConfigPools";
-  return gapOf(
-    `No ${kind} were collected, so nothing says which release the nodes should run.`,
-    collectPools(cluster),
   );
 }
 

@@ -3,7 +3,7 @@ import type { Cluster, ClusterNode } from "@/lib/fleet/cluster";
 import { groupBy } from "@/lib/fleet/group-by";
 import { counted, listed } from "@/lib/fleet/wording";
 import { shell } from "@/lib/kube/shell";
-import { collectPools, gapOf } from "../commands";
+import { collectPools, gapOf, withoutPoolsGap } from "../commands";
 import { lacksPools } from "../judgement";
 import { isOpenShift3 } from "../openshift-3/installation";
 
@@ -53,12 +53,11 @@ export const nodePoolConflict: Check = {
   screen: "versions",
   run(cluster) {
     if (cluster.role === "hosted" || isOpenShift3(cluster)) return [];
-    const hasPools = cluster.pools.length > 0;
-    if (!hasPools && !lacksPools(cluster)) return [];
+    if (cluster.pools.length === 0) return lacksPools(cluster) ? [unknown(withoutPoolsGap(cluster))] : [];
     const isTable = [...cluster.pools.map((pool) => pool.object), ...cluster.objects.Node].some(
       (each) => each.partial === "table",
     );
-    if (!hasPools || cluster.nodes.length === 0 || isTable) {
+    if (cluster.nodes.length === 0 || isTable) {
       const missing = "The MachineConfigPools' selectors and the nodes' labels were not both collected.";
       return [unknown(gapOf(missing, collectPools(cluster)))];
     }

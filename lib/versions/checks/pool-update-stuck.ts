@@ -11,7 +11,7 @@ import {
 import type { Cluster, Pool } from "@/lib/fleet/cluster";
 import { listed } from "@/lib/fleet/wording";
 import { shell } from "@/lib/kube/shell";
-import { collectNodes, collectPools, gapOf, listMachines, showPool } from "../commands";
+import { collectNodes, collectPools, gapOf, listMachines, showPool, withoutPoolsGap } from "../commands";
 import { judgePools, lacksPools, type VersionKnowledge } from "../judgement";
 import { isOpenShift3 } from "../openshift-3/installation";
 import { type Blockage, STALL_MINUTES } from "../updates/update";
@@ -53,13 +53,7 @@ export const poolUpdateStuck: Check<VersionKnowledge> = {
   screen: "versions",
   run(cluster, { catalogue }) {
     if (isOpenShift3(cluster)) return [];
-    if (lacksPools(cluster)) {
-      return [
-        unknown(
-          gapOf("No pools were collected, so their updates could not be checked.", collectPools(cluster)),
-        ),
-      ];
-    }
+    if (lacksPools(cluster)) return [unknown(withoutPoolsGap(cluster))];
     const pools = judgePools(cluster, catalogue);
     const outcomes = pools.map(({ pool, update: { blockage } }) =>
       blockage ? fail(faultOf(pool, blockage, cluster)) : pass,

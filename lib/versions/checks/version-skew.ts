@@ -5,9 +5,9 @@ import { counted, listed } from "@/lib/fleet/wording";
 import { conditionOf } from "@/lib/kube/conditions";
 import { kubeletMinor } from "@/lib/release/node-info";
 import { minorIndex, minorName, parseVersion } from "@/lib/release/version";
-import { collectNodes, collectPools, gapOf, listNodes, showPool } from "../commands";
+import { collectNodes, collectPools, gapOf, listNodes, showPool, withoutPoolsGap } from "../commands";
 import { controlPlaneTarget } from "../declared";
-import { judgePools, type JudgedPool, type VersionKnowledge } from "../judgement";
+import { judgePools, type JudgedPool, lacksPools, type VersionKnowledge } from "../judgement";
 import { isOpenShift3 } from "../openshift-3/installation";
 import {
   type ApiServer,
@@ -223,10 +223,8 @@ export const versionSkew: Check<VersionKnowledge> = {
     const outcomes = [...ofPools, ...(isNews ? [ofLoose] : [])].map(fail);
 
     if (!api) {
-      return [
-        ...outcomes,
-        unknown(gapOf("The control plane's version was not collected.", collectPools(cluster))),
-      ];
+      const gap = gapOf("The control plane's version was not collected.", collectPools(cluster));
+      return [...outcomes, unknown(lacksPools(cluster) ? withoutPoolsGap(cluster) : gap)];
     }
     const hasVersions =
       cluster.nodes.some(({ info }) => info.kubeletVersion) ||

@@ -1,5 +1,4 @@
-import type { Check, Fault } from "@/lib/fleet/check";
-import { findingId } from "@/lib/fleet/check";
+import { type Fault, findingId } from "@/lib/fleet/check";
 import type { Cluster, ClusterNode, NodeInfo } from "@/lib/fleet/cluster";
 import { groupBy } from "@/lib/fleet/group-by";
 import { conditionOf } from "@/lib/kube/conditions";
@@ -7,25 +6,22 @@ import { parseKernel, parseOsImage, parseRuntime } from "@/lib/release/node-info
 import { compareVersions } from "@/lib/release/version";
 import { exemptionOf } from "../os/cohorts";
 import { isDegraded, isInFlight } from "../updates/update";
-import type { MatrixNode, RowFinding, RunningField, Tally } from "./model";
+import type { MatrixNode, RunningField, Tally } from "./model";
 
 /** A check's fault, as the matrix needs it. */
 export interface Raised {
-  finding: RowFinding;
+  id: string;
+  check: string;
   cause: string;
+  /** False for one that only informs. */
+  isFault: boolean;
   /** Its subjects' names, each after its kind: "Node worker-1". */
   blames: Set<string>;
 }
 
-export function raised(check: Check<never>, fault: Fault, cluster: Cluster): Raised {
-  const { cause, summary, confidence, subjects } = fault;
-  const isSuspected = confidence === "suspected";
-  const severity = isSuspected && fault.severity === "critical" ? "warning" : fault.severity;
-  return {
-    finding: { id: findingId(check.id, cluster.key, cause), check: check.id, severity, isSuspected, summary },
-    cause,
-    blames: new Set(subjects.map(({ kind, name }) => `${kind} ${name}`)),
-  };
+export function raised(check: string, { cause, severity, subjects }: Fault, cluster: Cluster): Raised {
+  const blames = new Set(subjects.map(({ kind, name }) => `${kind} ${name}`));
+  return { id: findingId(check, cluster.key, cause), check, cause, isFault: severity !== "info", blames };
 }
 
 /** The strings that a node reports, without the words that every node shares. */
@@ -57,9 +53,7 @@ export function matrixNode(
     name: node.name,
     release,
     ...runningOn(node.info),
-    isBlamed: faults.some(
-      ({ finding, blames }) => finding.severity !== "info" && blames.has(`Node ${node.name}`),
-    ),
+    isBlamed: faults.some(({ isFault, blames }) => isFault && blames.has(`Node ${node.name}`)),
     notes: notes.filter((note) => typeof note === "string").filter(Boolean),
   };
 }
@@ -88,14 +82,8 @@ export function markSkewedKubelets(
   nodes: MatrixNode[],
   faults: Raised[],
 ): void {
-  const skews = faults.filter(
-    ({ finding }) => finding.check === "version-skew" && finding.severity !== "info",
-  );
+  const skews = faults.filter(({ check, isFault }) => isFault && check === "version-skew");
   for (const node of nodes) {
     if (skews.some(({ blames }) => blames.has(`Node ${node.name}`))) markWrong(running.kubelet, node.kubelet);
   }
-}
-
-export function isFault({ finding }: Raised): boolean {
-  return finding.severity !== "info";
 }

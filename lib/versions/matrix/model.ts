@@ -1,6 +1,5 @@
 // What the Versions screen draws. Plain data, so that it can be sent to the browser.
-import type { Gap, Severity } from "@/lib/fleet/check";
-import type { Cluster } from "@/lib/fleet/cluster";
+import type { Gap } from "@/lib/fleet/check";
 
 /** Most urgent first. */
 export const ROW_STATES = [
@@ -39,16 +38,9 @@ export interface MatrixNode extends Record<RunningField, string | null> {
   notes: string[];
 }
 
-export interface RowFinding {
-  id: string;
-  check: string;
-  severity: Severity;
-  isSuspected: boolean;
-  summary: string;
-}
-
 export interface MatrixRow {
-  /** Unique in its cluster. */
+  /** Stands for the row in a URL, which should not give a name away. */
+  id: string;
   name: string;
   kind: "NodePool" | "MachineConfigPool" | "Nodes" | "Static pods";
   /** The first is the row's verdict. Others hold too: a pool can be both unknown and within the allowed skew. */
@@ -57,7 +49,7 @@ export interface MatrixRow {
   note: string | null;
   /** What would settle an unknown. */
   gap: Gap | null;
-  findings: RowFinding[];
+  findingIds: string[];
   requested: string | null;
   reported: Tally[];
   nodeCount: number | null;
@@ -65,7 +57,9 @@ export interface MatrixRow {
   nodes: MatrixNode[];
 }
 
-export interface ClusterMatrix extends Pick<Cluster, "key" | "name" | "namespace" | "role" | "capturedAt"> {
+export type UnnumberedRow = Omit<MatrixRow, "id">;
+
+export interface ClusterMatrix {
   controlPlane: string | null;
   /** The release that the control plane is moving to. */
   target: string | null;

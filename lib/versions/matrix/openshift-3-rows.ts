@@ -5,7 +5,7 @@ import { openShift3Gaps } from "../checks/master-node-mismatch";
 import { QUERY_RPMS } from "../openshift-3/advice";
 import { hostsOf, type MasterPod, masterPodsOf, type MasterVersion } from "../openshift-3/installation";
 import { markWrong, matrixNode, type Raised, runningOn, tally, tallyRunning } from "./cells";
-import type { MatrixNode, MatrixRow } from "./model";
+import type { MatrixNode, UnnumberedRow } from "./model";
 
 function concernsNodes({ cause, blames }: Raised): boolean {
   return cause === "nodes" || cause === "client" || blames.has("Inventory variable openshift_pkg_version");
@@ -15,8 +15,8 @@ function concernsMasters({ cause, blames }: Raised): boolean {
   return cause === "masters" || cause === "pods" || blames.has("Inventory variable openshift_image_tag");
 }
 
-function statesOf(faults: Raised[], isKnown: boolean): MatrixRow["states"] {
-  if (faults.some(({ finding }) => finding.check === "master-node-mismatch")) return ["wrong"];
+function statesOf(faults: Raised[], isKnown: boolean): UnnumberedRow["states"] {
+  if (faults.some(({ check }) => check === "master-node-mismatch")) return ["wrong"];
   if (faults.length > 0) return ["at-risk"];
   return [isKnown ? "as-declared" : "unknown"];
 }
@@ -29,9 +29,9 @@ function buildOf({ floats, digest, pin }: MasterPod): string | null {
 function rowOf(
   nodes: MatrixNode[],
   faults: Raised[],
-): Pick<MatrixRow, "findings" | "reported" | "nodeCount" | "running" | "nodes"> {
+): Pick<UnnumberedRow, "findingIds" | "reported" | "nodeCount" | "running" | "nodes"> {
   return {
-    findings: faults.map(({ finding }) => finding),
+    findingIds: faults.map(({ id }) => id),
     reported: tally(nodes.map((node) => ({ text: node.release, count: 1 }))),
     nodeCount: nodes.length || null,
     running: tallyRunning(nodes),
@@ -43,7 +43,7 @@ export function openShift3Rows(
   allFaults: Raised[],
   master: MasterVersion | undefined,
   cluster: Cluster,
-): MatrixRow[] {
+): UnnumberedRow[] {
   const gaps = openShift3Gaps(cluster, master);
   const rpmGap = gaps.find((gap) => gap.howToCollect === QUERY_RPMS.text) ?? null;
   const masterGap = gaps.find((gap) => gap !== rpmGap) ?? null;
@@ -63,7 +63,7 @@ export function openShift3Rows(
         }
       : [],
   );
-  const masters: MatrixRow = {
+  const masters: UnnumberedRow = {
     name: "masters",
     kind: "Static pods",
     states: statesOf(masterFaults, !masterGap),
@@ -88,7 +88,7 @@ export function openShift3Rows(
     notes: [],
   }));
   const nodesGap = rpmGap ?? masterGap;
-  const nodes: MatrixRow = {
+  const nodes: UnnumberedRow = {
     name: "nodes",
     kind: "Nodes",
     states: statesOf(nodeFaults, !nodesGap),

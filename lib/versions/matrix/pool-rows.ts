@@ -4,14 +4,14 @@ import { groupBy } from "@/lib/fleet/group-by";
 import { listed } from "@/lib/fleet/wording";
 import { canConfirm } from "@/lib/release/catalogue";
 import { compareVersions } from "@/lib/release/version";
-import { osGap, withoutPoolsGap } from "../checks/node-os-mismatch";
+import { osGap } from "../checks/node-os-mismatch";
+import { withoutPoolsGap } from "../commands";
 import { controlPlaneTarget, releaseOfNode } from "../declared";
 import { type JudgedPool, lacksPools } from "../judgement";
 import { foreignKind, isMaster, KARPENTER_POOL_LABEL } from "../node-os";
 import { selfReportedCohorts, sizeOf } from "../os/cohorts";
 import { FIELD_NAMES } from "../os/comparison";
 import {
-  isFault,
   markSkewedKubelets,
   markWrong,
   matrixNode,
@@ -20,10 +20,14 @@ import {
   tally,
   tallyRunning,
 } from "./cells";
-import { type MatrixRow, ROW_STATES, type RowState } from "./model";
+import { type UnnumberedRow, ROW_STATES, type RowState } from "./model";
 
-function statesOf({ pool, update, os }: JudgedPool, faults: Raised[], cluster: Cluster): MatrixRow["states"] {
-  const failing = new Set(faults.filter(isFault).map(({ finding }) => finding.check));
+function statesOf(
+  { pool, update, os }: JudgedPool,
+  faults: Raised[],
+  cluster: Cluster,
+): UnnumberedRow["states"] {
+  const failing = new Set(faults.filter(({ isFault }) => isFault).map(({ check }) => check));
   const isWrong = failing.has("node-os-mismatch") || failing.has("version-skew");
   const isBehind = pool.version && cluster.version && compareVersions(pool.version, cluster.version) < 0;
   const holds: Record<RowState, boolean> = {
@@ -58,7 +62,7 @@ function noteOf({ pool, requested, update, os }: JudgedPool): string | null {
   return `The nodes run the ${what} that ${fact.version} ${standing}. Source: ${fact.source ?? "not named"}.`;
 }
 
-export function poolRow(judged: JudgedPool, faults: Raised[], cluster: Cluster): MatrixRow {
+export function poolRow(judged: JudgedPool, faults: Raised[], cluster: Cluster): UnnumberedRow {
   const { pool, requested, os } = judged;
   const nodes = pool.nodes.map((node) =>
     matrixNode(node, releaseOfNode(node, pool, cluster), faults, cluster),
@@ -81,9 +85,7 @@ export function poolRow(judged: JudgedPool, faults: Raised[], cluster: Cluster):
   const reported = tally([{ text: pool.version, count: 0 }]);
   const isSkewed = faults.some(
     (fault) =>
-      isFault(fault) &&
-      fault.finding.check === "version-skew" &&
-      fault.blames.has(`${pool.kind} ${pool.name}`),
+      fault.isFault && fault.check === "version-skew" && fault.blames.has(`${pool.kind} ${pool.name}`),
   );
   const isLevel = [cluster.version, controlPlaneTarget(cluster)].includes(pool.version);
   if (reported[0] && cluster.version && !isLevel)
@@ -95,7 +97,7 @@ export function poolRow(judged: JudgedPool, faults: Raised[], cluster: Cluster):
     states: statesOf(judged, faults, cluster),
     note: gap?.missing ?? noteOf(judged),
     gap,
-    findings: faults.map(({ finding }) => finding),
+    findingIds: faults.map(({ id }) => id),
     requested,
     reported,
     nodeCount: nodes.length > 0 ? nodes.length : (sizeOf(pool) ?? null),
@@ -116,13 +118,13 @@ function groupNameOf(node: Cluster["nodes"][number], cluster: Cluster): string {
 }
 
 /** Rows for the nodes that no collected pool has. */
-export function looseRows(allFaults: Raised[], cluster: Cluster): MatrixRow[] {
+export function looseRows(allFaults: Raised[], cluster: Cluster): UnnumberedRow[] {
   const pooled = new Set(cluster.pools.flatMap((pool) => pool.nodes));
   const groups = groupBy(
     cluster.nodes.filter((node) => !pooled.has(node)),
     (node) => groupNameOf(node, cluster),
   );
-  return [...groups].map(([name, members]): MatrixRow => {
+  return [...groups].map(([name, members]): UnnumberedRow => {
     const faults = allFaults.filter(({ blames }) => members.some((node) => blames.has(`Node ${node.name}`)));
     const nodes = members.map((node) =>
       matrixNode(node, releaseOfNode(node, undefined, cluster), faults, cluster),
@@ -137,10 +139,10 @@ export function looseRows(allFaults: Raised[], cluster: Cluster): MatrixRow[] {
     return {
       name,
       kind: "Nodes",
-      states: [faults.some(isFault) ? "wrong" : isForeign ? "not-compared" : "unknown"],
-      note: faults.some(isFault) ? null : (gap?.missing ?? note),
+      states: [faults.some(({ isFault }) => isFault) ? "wrong" : isForeign ? "not-compared" : "unknown"],
+      note: faults.some(({ isFault }) => isFault) ? null : (gap?.missing ?? note),
       gap,
-      findings: faults.map(({ finding }) => finding),
+      findingIds: faults.map(({ id }) => id),
       requested: null,
       reported: [],
       nodeCount: nodes.length,

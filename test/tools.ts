@@ -1,7 +1,7 @@
 // Finds the real programs that tests run against, and installs missing ones from conda-forge.
 import { execFile } from "node:child_process";
 import { existsSync } from "node:fs";
-import { mkdir, mkdtemp, rm, symlink } from "node:fs/promises";
+import { chmod, mkdir, mkdtemp, rm, symlink } from "node:fs/promises";
 import path from "node:path";
 import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
@@ -22,6 +22,8 @@ async function install(condaPackage: string, link: string): Promise<void> {
   if (!micromamba) throw new Error("micromamba, which would install it from conda-forge, is not on PATH");
   await mkdir(path.dirname(link), { recursive: true });
   const folder = await mkdtemp(`${link}-`);
+  // Root runs PostgreSQL as another user, who must be able to read it.
+  await chmod(folder, 0o755);
   const prefix = path.join(folder, "env");
   try {
     const channel = ["--override-channels", "-c", "conda-forge"];

@@ -48,6 +48,11 @@ function snapshotOf({
   };
 }
 
+/** Transactions that lock the same Captures in different orders would deadlock on PostgreSQL. */
+function inLockOrder<Row extends { digest: string }>(rows: Row[]): Row[] {
+  return rows.toSorted((a, b) => a.digest.localeCompare(b.digest, "en"));
+}
+
 /** Commits a snapshot with its Captures, ready to be analysed. The id is the only key to its link, so it cannot be guessed. */
 export async function createSnapshot(db: Database, { captures, ...snapshot }: NewSnapshot): Promise<string> {
   const id = randomBytes(16).toString("hex");
@@ -56,7 +61,8 @@ export async function createSnapshot(db: Database, { captures, ...snapshot }: Ne
       .insertInto("snapshots")
       .values({ ...snapshot, id, status: "processing", pinned: 0, created_at: new Date().toISOString() })
       .execute();
-    for (const [position, { digest, body, rootTimes }] of captures.entries()) {
+    const placed = captures.map((capture, position) => ({ ...capture, position }));
+    for (const { digest, body, rootTimes, position } of inLockOrder(placed)) {
       await transaction
         .insertInto("captures")
         .values({ digest, body: Buffer.from(body) })
@@ -189,7 +195,7 @@ export async function deleteSnapshot(db: Database, id: string): Promise<void> {
       .where("snapshot_id", "=", id)
       .returning("digest")
       .execute();
-    for (const { digest } of unlinked) {
+    for (const { digest } of inLockOrder(unlinked)) {
       // Waits for a snapshot that is naming this Capture right now, so that the next statement sees it.
       await transaction.updateTable("captures").set({ digest }).where("digest", "=", digest).execute();
       await transaction

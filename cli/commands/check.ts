@@ -11,6 +11,7 @@ import { terminal } from "../terminal";
 const FORMATS = {
   text: (report: Report) => renderText(report, terminal()),
   json: (report: Report) => `${JSON.stringify(report, null, 2)}\n`,
+  html: async (report: Report) => (await import("@/lib/report/render-html")).renderHtml(report),
 };
 
 interface Options extends KnowledgeOptions {
@@ -21,13 +22,14 @@ export const check = withKnowledgeOptions(new Command("check"))
   .summary("report what is wrong with a cluster, and why")
   .description("Make one report from all the inputs.")
   .argument("[path...]", "archives, folders and `oc get` output; - is standard input")
-  .addOption(formatOption("text", "json"))
+  .addOption(formatOption("text", "json", "html"))
   .addHelpText(
     "after",
     `
 Examples:
   skewscope check must-gather.tar.gz
   skewscope check hypershift-dump/ --format json
+  skewscope check must-gather.tar.gz --format html > report.html
   oc get hostedcluster,nodepool,machines.cluster.x-k8s.io -A -o json | skewscope check -
 
 Exit status:
@@ -40,6 +42,6 @@ Exit status:
       command.error("error: name an archive, a folder or a file, or - for standard input");
     const knowledge = knowledgeWith(await readKnowledgeFiles(options));
     const report = analyse(buildFleet([await readPaths(paths)]), knowledge);
-    process.stdout.write(FORMATS[options.format](report));
+    process.stdout.write(await FORMATS[options.format](report));
     process.exitCode = report.findings.some((finding) => finding.severity === "critical") ? 1 : 0;
   });

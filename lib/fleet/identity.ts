@@ -23,13 +23,23 @@ export function hostedVersion(
   );
 }
 
-export function clusterName({ Infrastructure: [infrastructure] }: Objects): string | undefined {
-  const { apiServerURL = "", infrastructureName = "" } = infrastructure?.status ?? {};
-  // Insights archives replace these with a row of x.
-  const isMasked = (name: string): boolean => /^x*$/.test(name);
-  return [/^https:\/\/api\.([^.:]+)/.exec(apiServerURL)?.[1] ?? "", infrastructureName].find(
-    (name) => !isMasked(name),
+/** Nodes are often named `<host>.<cluster's domain>`. A cloud's internal domain says nothing of the cluster. */
+function nodeDomain({ Node, HostPackages }: Objects): string {
+  const [domain = "", ...others] = new Set(
+    [...Node, ...HostPackages].map(({ metadata }) => metadata.name.replace(/^[^.]*\.?/, "")),
   );
+  return others.length === 0 && /^[a-z]/.test(domain) && !domain.endsWith("internal") ? domain : "";
+}
+
+export function clusterName(objects: Objects): string | undefined {
+  const { apiServerURL = "", infrastructureName = "" } = objects.Infrastructure[0]?.status ?? {};
+  const names = [
+    /^https:\/\/api\.([^.:]+)/.exec(apiServerURL)?.[1] ?? "",
+    infrastructureName,
+    nodeDomain(objects),
+  ];
+  // Insights archives replace some of these with a row of x.
+  return names.find((name) => !/^x*$/.test(name));
 }
 
 function uidOfOldest(objects: Kept[]): string | undefined {

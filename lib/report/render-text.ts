@@ -1,7 +1,16 @@
 import type { Finding } from "@/lib/fleet/check";
-import { counted, listed, utc } from "@/lib/fleet/wording";
+import { counted, listed } from "@/lib/fleet/wording";
 import type { Report } from "./report";
-import { capturedAtOf, clusterLabel, groupUnknowns, verdictOf, WHERE_TO_RUN } from "./verdict";
+import {
+  capturedLabel,
+  groupUnknowns,
+  isTruncated,
+  labellerOf,
+  tagsOf,
+  TRUNCATED,
+  verdictOf,
+  WHERE_TO_RUN,
+} from "./verdict";
 
 export type Style = "critical" | "warning" | "info" | "strong" | "faint" | "command";
 
@@ -28,9 +37,8 @@ function commandLine(text: string, on: keyof typeof WHERE_TO_RUN | undefined, { 
 
 function findingLines(finding: Finding, cluster: string, terminal: Terminal): string[] {
   const { paint, columns } = terminal;
-  const tags = [finding.confidence, finding.check, finding.bug].filter(Boolean).join(" · ");
   return [
-    `${paint(finding.severity, finding.severity.toUpperCase())}  ${paint("strong", printable(cluster))}  ${paint("faint", tags)}`,
+    `${paint(finding.severity, finding.severity.toUpperCase())}  ${paint("strong", printable(cluster))}  ${paint("faint", tagsOf(finding))}`,
     wrap(finding.summary, 2, columns),
     "",
     ...finding.evidence.flatMap(({ label, value, source }) => [
@@ -46,22 +54,17 @@ function findingLines(finding: Finding, cluster: string, terminal: Terminal): st
 
 export function renderText(report: Report, terminal: Terminal): string {
   const { paint, columns } = terminal;
-  const labels = new Map(report.clusters.map((cluster) => [cluster.key, clusterLabel(cluster)]));
-  const label = (key: string): string => labels.get(key) ?? key;
+  const label = labellerOf(report);
   const section = (title: string, lines: string[]): string[] =>
     lines.length > 0 ? [paint("strong", title), ...lines, ""] : [];
 
-  const capturedAt = capturedAtOf(report);
   const nodes = report.clusters.reduce((sum, cluster) => sum + cluster.nodes.length, 0);
   const scope = `${counted(report.clusters.length, "cluster")}, ${counted(nodes, "node")}`;
-  const truncated = report.warnings.some((warning) => warning.truncated);
   const verdict = paint(report.findings[0]?.severity ?? "strong", verdictOf(report));
   return [
     verdict,
-    paint("faint", `${scope}, ${capturedAt ? `captured ${utc(capturedAt)}` : "capture time unknown"}`),
-    ...(truncated
-      ? [paint("critical", "The input is cut short. Anything may be missing from this report.")]
-      : []),
+    paint("faint", `${scope}, ${capturedLabel(report)}`),
+    ...(isTruncated(report) ? [paint("critical", TRUNCATED)] : []),
     "",
     ...report.findings.flatMap((finding) => findingLines(finding, label(finding.cluster), terminal)),
     ...section(

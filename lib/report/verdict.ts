@@ -1,6 +1,6 @@
-import { SEVERITIES, type Severity, type Unknown } from "@/lib/fleet/check";
+import { type Finding, SEVERITIES, type Severity, type Unknown } from "@/lib/fleet/check";
 import { groupBy } from "@/lib/fleet/group-by";
-import { counted, listed } from "@/lib/fleet/wording";
+import { counted, listed, utc } from "@/lib/fleet/wording";
 import type { Report, ReportCluster } from "./report";
 
 export type Counts = Record<Severity | "unknown", number>;
@@ -41,6 +41,27 @@ export function capturedAtOf({ clusters }: Pick<Report, "clusters">): string | n
 
 export function clusterLabel({ namespace, name }: Pick<ReportCluster, "namespace" | "name">): string {
   return namespace ? `${namespace}/${name}` : name;
+}
+
+/** Turns a cluster's key into its label. */
+export function labellerOf({ clusters }: Report): (key: string) => string {
+  const labels = new Map(clusters.map((cluster) => [cluster.key, clusterLabel(cluster)]));
+  return (key) => labels.get(key) ?? key;
+}
+
+export function capturedLabel(report: Report): string {
+  const time = capturedAtOf(report);
+  return time ? `captured ${utc(time)}` : "capture time unknown";
+}
+
+export function tagsOf({ confidence, check, bug }: Finding): string {
+  return [confidence, check, bug].filter(Boolean).join(" · ");
+}
+
+export const TRUNCATED = "The input is cut short, so anything may be missing from this report.";
+
+export function isTruncated({ warnings }: Report): boolean {
+  return warnings.some((warning) => warning.truncated);
 }
 
 export interface GapGroup extends Omit<Unknown, "check" | "cluster"> {

@@ -1,0 +1,145 @@
+import fc from "fast-check";
+import { createElement } from "react";
+import { renderToStaticMarkup } from "react-dom/server";
+import Markdown from "react-markdown";
+import remarkGfm from "remark-gfm";
+import { describe, expect, test } from "vitest";
+import { fail, pass, unknown } from "@/lib/fleet/check";
+import { hostedCluster, runCheck } from "@/test/builders";
+import { toCsv } from "./csv";
+import { renderHtml } from "./render-html";
+import { renderMarkdown } from "./render-markdown";
+import { renderSlack } from "./render-slack";
+import { renderText } from "./render-text";
+import { verdictOf } from "./verdict";
+
+const LINK = "https://skewscope.example/s/abc";
+
+const fault = (text, overrides = {}) =>
+  fail({
+    cause: text,
+    severity: "critical",
+    confidence: "confirmed",
+    subjects: [{ kind: "Node", name: text }],
+    summary: text,
+    remedy: text,
+    evidence: [{ label: text, value: text, source: text }],
+    commands: [{ on: "guest", text }],
+    ...overrides,
+  });
+
+const reportOf = (outcomes, name = "prod") =>
+  runCheck({ id: "some-check", run: () => outcomes }, [
+    { ...hostedCluster("a", "4.17.15"), metadata: { namespace: "clusters", name } },
+  ]);
+
+/** The same text in every place that a cluster can reach. */
+const reportFullOf = (text) => ({
+  ...reportOf([fault(text), unknown({ missing: text, howToCollect: text })], text),
+  warnings: [{ path: text, message: text, truncated: true }],
+});
+
+const PIECES = [
+  "@here",
+  "<!channel>",
+  "<@U1>",
+  "#general",
+  "http://evil.example",
+  "www.evil.com",
+  "a@evil.com",
+  "[x](y)",
+  "![x](y)",
+  "<img src=x>",
+  "</style>",
+  "`",
+  "```",
+  "\\",
+  "\n",
+  "\r",
+  " ",
+  "# ",
+  "\u001b]0;x\u0007",
+  "a",
+];
+const hostile = fc
+  .array(fc.constantFrom(...PIECES), { minLength: 1, maxLength: 6 })
+  .map((pieces) => pieces.join(""));
+const forHostileText = (check) =>
+  fc.assert(
+    fc.property(hostile, (text) => void check(reportFullOf(text))),
+    { seed: 1, numRuns: 150 },
+  );
+
+describe("text from a cluster stays text", () => {
+  test("in Slack", () => {
+    forHostileText((report) => {
+      const lines = renderSlack(report, LINK).split("\n");
+      expect(lines).toHaveLength(6);
+      expect(lines.slice(0, -1).join()).not.toMatch(/@\w|#\w|<[!@]|:\/\/|\w\.[a-z]/);
+    });
+  });
+
+  test("in Markdown", () => {
+    forHostileText((report) => {
+      const page = renderToStaticMarkup(
+        createElement(Markdown, { remarkPlugins: [remarkGfm] }, renderMarkdown(report, LINK)),
+      );
+      expect(page.match(/<(a|img) [^>]*>/g)).toEqual([`<a href="${LINK}">`]);
+      expect(page.replace(/<code[^]*?<\/code>/g, "")).not.toMatch(/@\w|#[a-w]/);
+    });
+  });
+
+  test("in HTML", () => {
+    const tags = (report) =>
+      renderHtml(report)
+        .match(/<\/?(?!code)\w+/g)
+        .filter((tag) => !tag.includes("code"));
+    forHostileText((report) => expect(tags(report)).toEqual(tags(reportFullOf("plain"))));
+  });
+
+  test("in a terminal", () => {
+    forHostileText((report) =>
+      expect(renderText(report, { paint: (_, text) => text, columns: 80 })).not.toMatch(/[^\P{Cc}\n]/u),
+    );
+  });
+
+  test("in a spreadsheet", () => {
+    expect(toCsv([["=1+1", " @x", "-3.10.0", -3, 'a,"b"', null]])).toBe(
+      `'=1+1,' @x,'-3.10.0,-3,"a,""b""",\r\n`,
+    );
+  });
+});
+
+test("Slack gets ten lines at most: verdict, cluster and time, the top findings, a bare link", () => {
+  const many = Array.from({ length: 30 }, (_, index) => fault(`Fault ${index} on 4.15.25.`));
+  const report = {
+    ...reportOf([...many, unknown({ missing: "m", howToCollect: "c" })]),
+    warnings: [{ path: "p", message: "m", truncated: true }],
+  };
+  const lines = renderSlack(report, LINK).split("\n");
+  expect(lines).toHaveLength(10);
+  expect(lines.slice(0, 2)).toEqual([
+    "Skewscope: 30 critical findings",
+    "prod · captured 2025-03-01 12:00 UTC",
+  ]);
+  expect(lines.slice(-3)).toEqual([
+    "• [critical] Fault 4 on 4.15.25.",
+    "25 more findings · 1 check could not tell",
+    LINK,
+  ]);
+});
+
+test.each([
+  [[pass], "No findings"],
+  [[], "Nothing could be checked"],
+  [[unknown({ missing: "m", howToCollect: "c" })], "Nothing could be checked"],
+  [[fault("a"), fault("b", { confidence: "suspected" })], "1 critical finding and 1 warning"],
+])("the verdict claims no more than was checked: %#", (outcomes, verdict) => {
+  expect(verdictOf(reportOf(outcomes))).toBe(verdict);
+});
+
+test("a finding's id comes from its cause alone", () => {
+  const idOf = (outcome) => reportOf([outcome]).findings[0].id;
+  expect(idOf(fault("reworded", { cause: "a", severity: "info" }))).toBe(idOf(fault("a")));
+  expect(idOf(fault("a", { cause: "b" }))).not.toBe(idOf(fault("a")));
+});

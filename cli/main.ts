@@ -1,11 +1,14 @@
 import { Command, CommanderError } from "commander";
 import { printable } from "@/lib/report/render-text";
 import { VERSION } from "@/lib/report/version";
+import { builds } from "./commands/builds";
 import { check } from "./commands/check";
+import { hash } from "./commands/hash";
+import { preflight } from "./commands/preflight";
 import { serve } from "./commands/serve";
 
 // Every run loads these files, so each imports its heavy parts inside its action.
-const COMMANDS = [serve, check];
+const COMMANDS = [serve, check, hash, preflight, builds];
 
 const program = new Command("skewscope")
   .description(

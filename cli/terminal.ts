@@ -1,5 +1,6 @@
 import { styleText } from "node:util";
-import type { Style, Terminal } from "@/lib/report/render-text";
+import type { Warning } from "@/lib/capture/capture";
+import { printable, type Style, type Terminal } from "@/lib/report/render-text";
 
 const STYLES: Record<Style, Parameters<typeof styleText>[0]> = {
   critical: ["bold", "red"],
@@ -21,4 +22,9 @@ export function terminal(): Terminal {
 
 export function printJson(value: unknown): void {
   process.stdout.write(`${JSON.stringify(value, null, 2)}\n`);
+}
+
+/** On standard error, so that they do not mix with what a script reads. */
+export function printWarnings(warnings: Warning[]): void {
+  for (const { path, message } of warnings) console.error(printable(`warning: ${path}: ${message}`));
 }

@@ -1,19 +1,207 @@
 "use client";
 
+import { FlaskConical } from "lucide-react";
+import Link from "next/link";
 import type { ReactNode } from "react";
 import { ClusterPanel } from "@/components/screen/cluster-panel";
 import { ScreenFrame } from "@/components/screen/screen-frame";
+import { useSnapshotId } from "@/components/screen/screens";
+import { Badge, type Tone } from "@/components/ui/badge";
+import { buttonClass } from "@/components/ui/button";
+import { QueryLink } from "@/components/ui/query-link";
+import { counted } from "@/lib/fleet/wording";
+import type { HashesView, OperatorView } from "@/lib/hashes/view";
+import type { Cell } from "@/lib/report/csv";
+import type { ViewItem } from "@/lib/report/views";
+import { OperatorTable } from "./operator-table";
+import { rolloutState, RolloutTable } from "./rollout-table";
+import { TextDiff } from "./text-diff";
+
+type Item = ViewItem<"hashes">;
+
+const STATES: Record<HashesView["state"], { tone: Tone; label: string }> = {
+  agree: { tone: "ok", label: "agree" },
+  mismatch: { tone: "critical", label: "mismatch" },
+  stale: { tone: "warning", label: "stale" },
+  unexplained: { tone: "warning", label: "differ" },
+  unknown: { tone: "unknown", label: "cannot tell" },
+  unused: { tone: "info", label: "not checked" },
+};
+
+const ALTERED = {
+  masked: "Credentials are masked in this text. Its hashes were taken before masking.",
+  obfuscated:
+    "The archive is obfuscated, so this is not the text that was hashed. Only its structure can be compared.",
+};
+
+const observedOf = (side: OperatorView): string[] => [...new Set(side.observed.map(({ hash }) => hash))];
+
+function csvRows(items: Item[]): Cell[][] {
+  const columns = ["build", "certainty", "observed", "recomputed"];
+  const cells = (side: OperatorView): Cell[] => [
+    side.builds.join(" "),
+    side.certainty,
+    observedOf(side).join(" "),
+    side.recomputed.join(" "),
+  ];
+  return [
+    [
+      "cluster",
+      "namespace",
+      "state",
+      "fields",
+      ...["control plane", "operator"].flatMap((side) => columns.map((column) => `${side} ${column}`)),
+    ],
+    ...items.map(({ cluster, view }) => [
+      cluster.name,
+      cluster.namespace,
+      view.state,
+      view.fields.join(" "),
+      ...cells(view.controlPlane),
+      ...cells(view.operator),
+    ]),
+  ];
+}
+
+function ClusterHashes({ item }: { item: Item }): ReactNode {
+  const { view } = item;
+  const { tone, label } = STATES[view.state];
+  return (
+    <ClusterPanel item={item}>
+      {item.findings.length === 0 && (
+        <p className="border-b px-3 py-2">
+          <Badge tone={tone}>{label}</Badge>{" "}
+          {view.note ?? "Both operators give this configuration the same hash."}
+        </p>
+      )}
+      <div className="max-lg:overflow-x-auto">
+        <OperatorTable view={view} />
+      </div>
+      {view.texts && (
+        <details open={view.state === "mismatch"} className="border-t px-3 py-1.5">
+          <summary className="font-medium">
+            {view.fields.length > 0 ? (
+              <>
+                The hashed texts differ in <code>{view.fields.join(", ")}</code>
+              </>
+            ) : (
+              "The hashed text"
+            )}
+          </summary>
+          <div className="space-y-1 py-1.5">
+            {view.altered && <p className="text-muted">{ALTERED[view.altered]}</p>}
+            <TextDiff {...view.texts} />
+          </div>
+        </details>
+      )}
+      {view.rollouts.length > 0 && (
+        <section
+          aria-label={`NodePool rollout hashes of ${item.cluster.name}`}
+          className="border-t-4 border-double pt-2 max-lg:overflow-x-auto"
+        >
+          <h3 className="px-3 font-semibold">NodePool rollout hash</h3>
+          <RolloutTable pools={view.rollouts} />
+        </section>
+      )}
+    </ClusterPanel>
+  );
+}
+
+function SideCells({ side }: { side: OperatorView }): ReactNode {
+  const observed = observedOf(side);
+  return (
+    <>
+      <td title={side.identity}>
+        <span className="font-mono">{side.ref ?? "–"}</span>{" "}
+        <span className="text-muted">{side.certainty}</span>
+      </td>
+      <td>
+        <span className="font-mono">
+          {(observed.length > 0 ? observed : side.recomputed).join(", ") || "–"}
+        </span>{" "}
+        <span className="text-muted">
+          {observed.length > 0 ? "observed" : side.recomputed.length > 0 && "recomputed"}
+        </span>
+      </td>
+    </>
+  );
+}
+
+/** One line for each cluster that has no finding, since a fleet is mostly those. */
+function QuietClusters({ items }: { items: Item[] }): ReactNode {
+  const columns = [
+    "Hosted cluster",
+    "MCS hash",
+    "Control plane",
+    "Its hash (A)",
+    "HyperShift Operator",
+    "Its hash (B)",
+    "Rollout hash",
+  ];
+  return (
+    <div className="panel max-lg:overflow-x-auto">
+      <table className="data-table whitespace-nowrap">
+        <thead>
+          <tr>
+            {columns.map((column) => (
+              <th key={column}>{column}</th>
+            ))}
+          </tr>
+        </thead>
+        <tbody>
+          {items.map(({ cluster, view }) => {
+            const rolling = view.rollouts.filter((pool) => rolloutState(pool) === "rolling").length;
+            const isSettled =
+              view.rollouts.length > 0 && view.rollouts.every((pool) => rolloutState(pool) === "settled");
+            return (
+              <tr key={cluster.key}>
+                <td>
+                  <QueryLink data-row set={{ cluster: cluster.key, page: null }} className="link">
+                    {cluster.name}
+                  </QueryLink>{" "}
+                  <span className="text-muted">{cluster.namespace}</span>
+                </td>
+                <td title={view.note ?? undefined}>
+                  <Badge tone={STATES[view.state].tone}>{STATES[view.state].label}</Badge>
+                </td>
+                <SideCells side={view.controlPlane} />
+                <SideCells side={view.operator} />
+                <td>{rolling > 0 ? `${counted(rolling, "pool")} rolling` : isSettled ? "settled" : "–"}</td>
+              </tr>
+            );
+          })}
+        </tbody>
+      </table>
+    </div>
+  );
+}
 
 export function HashesScreen(): ReactNode {
+  const snapshot = useSnapshotId();
   return (
-    <ScreenFrame screen="hashes" empty="Nothing that this screen draws was collected.">
-      {(items) =>
-        items.map((item) => (
-          <ClusterPanel key={item.cluster.key} item={item}>
-            {null}
-          </ClusterPanel>
-        ))
+    <ScreenFrame
+      screen="hashes"
+      empty="Configuration hashes belong to hosted clusters. Add a hypershift dump, or the HostedClusters of a management cluster."
+      csv={csvRows}
+      toolbar={
+        <Link href={`/preflight?${new URLSearchParams({ snapshot })}`} className={buttonClass()}>
+          <FlaskConical aria-hidden className="size-4" />
+          Preflight an update
+        </Link>
       }
+    >
+      {(items) => {
+        const isOpen = (item: Item): boolean => item.findings.length > 0 || items.length === 1;
+        const quiet = items.filter((item) => !isOpen(item));
+        return (
+          <>
+            {items.filter(isOpen).map((item) => (
+              <ClusterHashes key={item.cluster.key} item={item} />
+            ))}
+            {quiet.length > 0 && <QuietClusters items={quiet} />}
+          </>
+        );
+      }}
     </ScreenFrame>
   );
 }

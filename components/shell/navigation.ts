@@ -2,6 +2,8 @@ export const NAVIGATION = [
   { href: "/", label: "Fleet" },
 
   { href: "/snapshots", label: "Snapshots" },
+  { href: "/preflight", label: "Preflight" },
+  { href: "/workbench", label: "Workbench" },
 
   { href: "/docs", label: "Docs" },
 ];

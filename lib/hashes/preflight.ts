@@ -73,6 +73,8 @@ export interface Preflight {
   /** The worst first, then the largest. */
   groups: PreflightGroup[];
   clusters: PreflightCluster[];
+  /** Part of the input could not be read, and may have held more hosted clusters. */
+  incomplete: boolean;
 }
 
 interface Candidates {
@@ -171,6 +173,12 @@ function byVerdict(a: Pick<Judgement, "verdict">, b: Pick<Judgement, "verdict">)
   return PREFLIGHT_VERDICTS.indexOf(a.verdict) - PREFLIGHT_VERDICTS.indexOf(b.verdict);
 }
 
+function isIncomplete({ clusters, warnings }: Fleet): boolean {
+  const isUnread = (cluster: Cluster): boolean =>
+    ["unreadable", "forbidden"].includes((cluster.controlPlane ?? cluster).coverage.HostedCluster ?? "");
+  return warnings.some(({ truncated }) => truncated) || clusters.some(isUnread);
+}
+
 export function preflight(fleet: Fleet, target: PreflightTarget, table: BuildTable): Preflight {
   const targets = resolve(target, table);
 
@@ -219,5 +227,6 @@ export function preflight(fleet: Fleet, target: PreflightTarget, table: BuildTab
     scope: PREFLIGHT_SCOPE,
     groups: groupByCause(clusters),
     clusters,
+    incomplete: isIncomplete(fleet),
   };
 }

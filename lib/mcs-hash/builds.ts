@@ -63,12 +63,24 @@ export function withBuild(builds: Build[], added: Build): Build[] {
   });
 }
 
+function versionWith({ version }: BuildTable, files: BuildFile[]): string {
+  return files.length === 0 ? version : `${version}+${fnv1a(JSON.stringify(files))}`;
+}
+
 export function addBuilds(table: BuildTable, files: BuildFile[]): BuildTable {
   if (files.length === 0) return table;
   return {
-    version: `${table.version}+${fnv1a(JSON.stringify(files))}`,
+    version: versionWith(table, files),
     builds: files.flatMap(unpackBuilds).reduce(withBuild, table.builds),
   };
+}
+
+/** Files are only ever added, so an earlier version of the table is the bundled builds and the first few files. */
+export function tableAtVersion(files: BuildFile[], version: string): BuildTable | undefined {
+  const count = [0, ...files.map((_, index) => index + 1)].find(
+    (each) => versionWith(bundledBuilds, files.slice(0, each)) === version,
+  );
+  return count === undefined ? undefined : addBuilds(bundledBuilds, files.slice(0, count));
 }
 
 const SHORTEST_COMMIT = 7;

@@ -1,6 +1,7 @@
 import { type Finding, type Screen, SEVERITIES, type Unknown } from "@/lib/fleet/check";
 import type { Cluster, Fleet } from "@/lib/fleet/cluster";
 import { groupBy } from "@/lib/fleet/group-by";
+import { hashesView } from "@/lib/hashes/view";
 import { CHECKS } from "./checks";
 import type { Knowledge } from "./knowledge";
 import type { Report, ReportCluster } from "./report";
@@ -9,7 +10,7 @@ import type { Report, ReportCluster } from "./report";
 const VIEWS = {
   versions: (): object | null => null,
 
-  hashes: (): object | null => null,
+  hashes: hashesView,
 
   numa: (): object | null => null,
 

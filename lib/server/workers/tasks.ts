@@ -1,6 +1,8 @@
 // Everything that parses or analyses. These run in worker threads, so that they never hold up a page.
 import { buildFleet } from "@/lib/fleet/build-fleet";
 import type { Fleet } from "@/lib/fleet/cluster";
+import { type Preflight, preflight, type PreflightTarget } from "@/lib/hashes/preflight";
+import { tableAtVersion } from "@/lib/mcs-hash/builds";
 import { analyse, analysedWith } from "@/lib/report/analyse";
 import { type Knowledge, type KnowledgeFiles, knowledgeWith } from "@/lib/report/knowledge";
 import type { Report } from "@/lib/report/report";
@@ -54,5 +56,16 @@ export const TASKS = {
   view({ query, ...material }: Material & { query: ViewQuery }): ViewPage {
     const { fleet, report, knowledge } = analysisOf(material);
     return viewPage(fleet, report, knowledge, query);
+  },
+
+  /** `builds` is the version of the build table that a permalink was made with. */
+  preflight({
+    target,
+    builds,
+    ...material
+  }: Material & { target: PreflightTarget; builds?: string }): Preflight {
+    const { fleet, knowledge } = analysisOf(material);
+    const pinned = builds === undefined ? undefined : tableAtVersion(material.files.builds, builds);
+    return preflight(fleet, target, pinned ?? knowledge.builds);
   },
 };

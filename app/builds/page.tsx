@@ -1,0 +1,1 @@
+export { BuildsPage as default } from "@/components/preflight/builds-page";

@@ -1,0 +1,1 @@
+export { PreflightPage as default } from "@/components/preflight/preflight-page";

@@ -1,0 +1,56 @@
+import { Command } from "commander";
+import { buildFleet } from "@/lib/fleet/build-fleet";
+import type { Cluster } from "@/lib/fleet/cluster";
+import { groupBy } from "@/lib/fleet/group-by";
+import { whyNoHash } from "@/lib/hashes/describe";
+import { type Configuration, configurationsOf, recompute } from "@/lib/hashes/recompute";
+import type { Build } from "@/lib/mcs-hash/builds";
+import { hashConfiguration } from "@/lib/mcs-hash/hash";
+import { knowledgeWith } from "@/lib/report/knowledge";
+import { printable } from "@/lib/report/render-text";
+import { readPaths } from "@/lib/sources/archive/node/read";
+import { formatOption, type KnowledgeOptions, readKnowledgeFiles, withKnowledgeOptions } from "../options";
+import { printJson, printWarnings } from "../terminal";
+
+interface Row extends Pick<Cluster, "namespace" | "name"> {
+  hashes: Record<string, string | null>;
+  /** Why some hash is null. */
+  note?: string;
+}
+
+function rowOf({ namespace, name }: Cluster, configuration: Configuration, builds: Build[]): Row {
+  const results = builds.map((build) => recompute(configuration, build));
+  const hashes = Object.fromEntries(results.map(({ build, hash }) => [build.id, hash]));
+  const missing = results.find(({ hash }) => hash === null);
+  if (!missing) return { namespace, name, hashes };
+  const note = hashConfiguration(configuration.value, missing.build).error ?? whyNoHash(configuration);
+  return { namespace, name, hashes, note };
+}
+
+function textOf({ namespace, name, hashes, note }: Row): string {
+  const lines = [...groupBy(Object.keys(hashes), (id) => hashes[id])].map(
+    ([hash, ids]) => `  ${hash ?? "no hash "}  ${ids.join(" ")}`,
+  );
+  return printable(
+    [`${namespace ?? ""}/${name}`, ...lines, ...(note ? [`  No hash: ${note}.`] : [])].join("\n"),
+  );
+}
+
+export const hash = withKnowledgeOptions(new Command("hash"))
+  .summary("compute a HostedCluster's configuration hash under every build")
+  .description("Print the MCS configuration hash that each known operator build gives each HostedCluster.")
+  .argument("<path...>", "archives, folders or files that hold HostedClusters; - is standard input")
+  .addOption(formatOption("text", "json"))
+  .addHelpText("after", "\nExample:\n  oc get hostedcluster demo -n clusters -o yaml | skewscope hash -")
+  .action(async (paths: string[], options: KnowledgeOptions & { format: string }) => {
+    const { builds } = knowledgeWith(await readKnowledgeFiles(options)).builds;
+    const fleet = buildFleet([await readPaths(paths)]);
+    printWarnings(fleet.warnings);
+    const rows = fleet.clusters.flatMap((cluster) => {
+      const { declared } = configurationsOf(cluster);
+      return declared ? [rowOf(cluster, declared, builds)] : [];
+    });
+    if (rows.length === 0) throw new Error("The input holds no HostedCluster as YAML or JSON.");
+    if (options.format === "json") printJson(rows);
+    else console.log(rows.map(textOf).join("\n\n"));
+  });

@@ -1,0 +1,47 @@
+import { describe, expect, it } from "vitest";
+import { nodePool } from "@/test/builders";
+import { configured, hashOf, REGISTRIES } from "@/test/hash-builders";
+import { skewscope } from "@/test/server";
+
+const listOf = (...items) => JSON.stringify({ apiVersion: "v1", kind: "List", items });
+const input = listOf(configured(REGISTRIES), configured({}, "4.17.15", {}, "plain"));
+
+describe("preflight", () => {
+  it.each([
+    [["--operator", "v0.1.55"], 0, "the hashes would agree on all 2 hosted clusters"],
+    [
+      ["--operator", "v0.1.54"],
+      1,
+      `clusters/demo  4.17.15  ${hashOf(REGISTRIES, "main")} != ${hashOf(REGISTRIES, "v0.1.54")}`,
+    ],
+    [["--operator", "v0.9.999"], 3, "skewscope builds add"],
+    [["--release", "4.18.1", "--format", "csv"], 3, "The running HyperShift Operator is not a known build"],
+    [[], 2, "give --operator, --release or both"],
+  ])("%j exits with %i", (args, status, text) => {
+    const run = skewscope(["preflight", "-", ...args], { input });
+    expect(run.stdout + run.stderr).toContain(text);
+    expect(run.status).toBe(status);
+  });
+
+  it("does not pass input that holds no hosted cluster, or only some of them", () => {
+    const gate = (...items) =>
+      skewscope(["preflight", "-", "--operator", "v0.1.55"], { input: listOf(...items) });
+    expect(gate({ apiVersion: "v1", kind: "Node", metadata: { name: "a" } }).status).toBe(2);
+    expect(gate(configured({}), configured({}, "4.17.15", { spec: { release: 5 } }, "bad")).status).toBe(3);
+  });
+});
+
+describe("hash", () => {
+  it("gives each build's hash, and says why one has none", () => {
+    const both = listOf(configured(REGISTRIES), configured({ proxy: 5 }, "4.17.15", {}, "odd"));
+    expect(JSON.parse(skewscope(["hash", "-", "--format", "json"], { input: both }).stdout)).toMatchObject([
+      { namespace: "clusters", name: "demo", hashes: { "ho-0.1.54": hashOf(REGISTRIES, "v0.1.54") } },
+      { name: "odd", hashes: { main: null }, note: "proxy must be an object" },
+    ]);
+  });
+
+  it("refuses input without a HostedCluster", () => {
+    const run = skewscope(["hash", "-"], { input: listOf(nodePool("demo", "workers", "4.17.15")) });
+    expect(run).toMatchObject({ status: 2, stderr: expect.stringContaining("no HostedCluster") });
+  });
+});

@@ -1,0 +1,90 @@
+import type { ReactNode } from "react";
+import { CsvButton } from "@/components/ui/csv-button";
+import { counted } from "@/lib/fleet/wording";
+import type { PoolRollout } from "@/lib/hashes/rollout";
+
+export function rolloutState({ current, target }: PoolRollout): "rolling" | "settled" | "unknown" {
+  if (!target) return "unknown";
+  return current === target ? "settled" : "rolling";
+}
+
+function explain(pool: PoolRollout): string {
+  const state = rolloutState(pool);
+  if (state === "unknown")
+    return `No target: its ${pool.inPlace ? "MachineSet" : "MachineDeployment"} was not collected.`;
+  if (state === "settled") {
+    return pool.recomputed ? "Settled, on today's version, proxy and image settings." : "Settled.";
+  }
+  if (!pool.current) return "The first rollout has not completed.";
+  if (pool.recomputed === "target")
+    return "Rolling to a new version, proxy or image setting. The machine config is unchanged.";
+  return pool.recomputed === "current"
+    ? "Rolling. The version, proxy and image settings are unchanged."
+    : "Rolling.";
+}
+
+function Machines({ pool }: { pool: PoolRollout }): ReactNode {
+  if (pool.machines.length === 0) return <span className="text-muted">none collected</span>;
+  const role = (hash: string): string =>
+    hash === pool.target ? "target" : hash === pool.current ? "current" : "earlier";
+  return pool.machines.map(({ hash, names }) => (
+    <details key={hash}>
+      <summary>
+        {counted(names.length, "Machine")} on{" "}
+        {hash ? (
+          <>
+            <span className="font-mono">{hash}</span> <span className="text-muted">({role(hash)})</span>
+          </>
+        ) : (
+          "a hash that was not collected"
+        )}
+      </summary>
+      <p className="font-mono text-xs wrap-anywhere whitespace-pre-line text-muted">{names.join("\n")}</p>
+    </details>
+  ));
+}
+
+export function RolloutTable({ pools }: { pools: PoolRollout[] }): ReactNode {
+  const rows = (): (string | null)[][] => [
+    ["pool", "current", "target", "machine", "machine's hash"],
+    ...pools.flatMap(({ name, current, target, machines }) =>
+      machines.length === 0
+        ? [[name, current, target, null, null]]
+        : machines.flatMap(({ hash, names }) =>
+            names.map((machine) => [name, current, target, machine, hash]),
+          ),
+    ),
+  ];
+  return (
+    <>
+      <div className="flex items-center justify-between gap-3 px-3 text-muted">
+        <p>A different hash, which decides when nodes are replaced. It has no part in the check above.</p>
+        <CsvButton name="rollout-hashes" rows={rows} />
+      </div>
+      <table className="data-table min-w-176 [&_thead_th]:static [&_thead_th]:rounded-none">
+        <thead>
+          <tr>
+            {["NodePool", "Current", "Target", "Machines", "State"].map((column) => (
+              <th key={column}>{column}</th>
+            ))}
+          </tr>
+        </thead>
+        <tbody>
+          {pools.map((pool) => (
+            <tr key={pool.name} className="align-top">
+              <th scope="row" title={pool.source} className="font-medium">
+                {pool.name} {pool.inPlace && <span className="font-normal text-muted">in place</span>}
+              </th>
+              <td className="font-mono">{pool.current ?? "–"}</td>
+              <td className="font-mono">{pool.target ?? "–"}</td>
+              <td>
+                <Machines pool={pool} />
+              </td>
+              <td>{explain(pool)}</td>
+            </tr>
+          ))}
+        </tbody>
+      </table>
+    </>
+  );
+}

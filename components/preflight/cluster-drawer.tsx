@@ -1,0 +1,75 @@
+"use client";
+
+import Link from "next/link";
+import type { ReactNode } from "react";
+import { TextDiff } from "@/components/hashes/text-diff";
+import { Dialog } from "@/components/ui/dialog";
+import { Section } from "@/components/ui/page-header";
+import { pushHref, useQueryHref } from "@/components/ui/query-link";
+import { Time } from "@/components/ui/text";
+import { counted } from "@/lib/fleet/wording";
+import type { PredictedSide, PreflightCluster } from "@/lib/hashes/preflight";
+import { VerdictBadge } from "./verdict-badge";
+
+function PredictedHash({ name, side }: { name: string; side: PredictedSide }): ReactNode {
+  return (
+    <>
+      <dt className="text-muted">{name}</dt>
+      <dd>
+        {side.hash ? <code>{side.hash}</code> : "No hash, because the configuration is masked or obfuscated,"}{" "}
+        as build <code>{side.build}</code>
+      </dd>
+    </>
+  );
+}
+
+export function ClusterDrawer({
+  cluster,
+  screenBase,
+}: {
+  cluster: PreflightCluster;
+  screenBase: string;
+}): ReactNode {
+  const closed = useQueryHref()({ cluster: null });
+  const { operator, controlPlane } = cluster;
+  return (
+    <Dialog place="drawer" title={cluster.name} onClose={() => pushHref(closed)}>
+      <div className="space-y-4">
+        <p className="wrap-anywhere">
+          <VerdictBadge verdict={cluster.verdict} /> {cluster.cause}.
+          {cluster.mismatchedNow && " Its operators disagree today."}
+        </p>
+        {operator && controlPlane && (
+          <Section title="Predicted hashes">
+            <dl className="mb-2 grid grid-cols-[auto_1fr] gap-x-4">
+              <PredictedHash name="Control plane operator (A)" side={controlPlane} />
+              <PredictedHash name="HyperShift Operator (B)" side={operator} />
+            </dl>
+            {operator.text && controlPlane.text && (
+              <TextDiff operator={operator.text} controlPlane={controlPlane.text} />
+            )}
+          </Section>
+        )}
+        <Section title="NodePools">
+          {cluster.pools.length === 0 && <p className="text-muted">None was collected.</p>}
+          <ul>
+            {cluster.pools.map(({ name, nodes }) => (
+              <li key={name}>
+                {name} <span className="text-muted">{counted(nodes, "node")}</span>
+              </li>
+            ))}
+          </ul>
+        </Section>
+        <p className="text-muted">
+          Captured <Time value={cluster.capturedAt} />.{" "}
+          <Link
+            className="link"
+            href={`${screenBase}/hashes?${new URLSearchParams({ cluster: cluster.key })}`}
+          >
+            See how its builds were identified
+          </Link>
+        </p>
+      </div>
+    </Dialog>
+  );
+}

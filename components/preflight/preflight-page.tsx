@@ -1,0 +1,95 @@
+"use client";
+
+import { Download, FlaskConical, Link2 } from "lucide-react";
+import { useSearchParams } from "next/navigation";
+import type { ReactNode } from "react";
+import { Button } from "@/components/ui/button";
+import { CopyButton } from "@/components/ui/copy-button";
+import { CsvButton, saveFile } from "@/components/ui/csv-button";
+import { Notice } from "@/components/ui/notice";
+import { QueryLink, useQueryHref } from "@/components/ui/query-link";
+import { EmptyState, Loaded } from "@/components/ui/states";
+import { getPreflight } from "@/lib/api/endpoints/preflight";
+import { useApi } from "@/lib/api/hooks";
+import type { Preflight } from "@/lib/hashes/preflight";
+import { preflightRows } from "@/lib/hashes/preflight-summary";
+import { HashToolsHeader } from "./hash-tools";
+import { FLEET, PreflightForm } from "./preflight-form";
+import { PreflightResult } from "./preflight-result";
+import { useBuilds } from "./use-builds";
+
+function Actions({ result }: { result: Preflight }): ReactNode {
+  const permalink = useQueryHref()({ builds: result.analysedWith.builds });
+  const json = (): Blob => new Blob([JSON.stringify(result, null, 2)], { type: "application/json" });
+  return (
+    <>
+      <CopyButton look="primary" icon={Link2} text={() => window.location.origin + permalink}>
+        Copy link
+      </CopyButton>
+      <CsvButton name="preflight" rows={() => preflightRows(result)} />
+      <Button
+        look="quiet"
+        icon={Download}
+        aria-label="Download preflight as JSON"
+        onClick={() => saveFile("skewscope-preflight.json", json())}
+      >
+        JSON
+      </Button>
+    </>
+  );
+}
+
+/** A link is pinned to the builds that were known when it was made. */
+function BuildsNotice({ used }: { used: string }): ReactNode {
+  const pinned = useSearchParams().get("builds");
+  const { table, isLoaded } = useBuilds();
+  if (pinned && pinned !== used) {
+    return (
+      <Notice tone="info">
+        This link was made with builds {pinned}, which this server no longer has. It was predicted again with{" "}
+        {used}.
+      </Notice>
+    );
+  }
+  if (!isLoaded || table.version === used) return null;
+  return (
+    <Notice tone="info">
+      Builds were added after this prediction was made.{" "}
+      <QueryLink set={{ builds: table.version, cause: null, page: null }} className="link">
+        Predict again with them
+      </QueryLink>
+    </Notice>
+  );
+}
+
+export function PreflightPage(): ReactNode {
+  const search = useSearchParams();
+  const given = (name: string): string | undefined => search.get(name)?.trim() || undefined;
+  const id = given("snapshot") ?? FLEET;
+  const query = { operator: given("operator"), release: given("release"), builds: given("builds") };
+  const hasTarget = Boolean(query.operator ?? query.release);
+  const result = useApi(getPreflight, { params: { id }, query }, { enabled: hasTarget });
+  return (
+    <div className="space-y-3">
+      <HashToolsHeader title="Preflight" actions={result.data && <Actions result={result.data} />}>
+        Which hosted clusters would stop igniting new nodes under another operator build?
+      </HashToolsHeader>
+      <PreflightForm />
+      {hasTarget ? (
+        <Loaded query={result}>
+          {(data) => (
+            <>
+              <BuildsNotice used={data.analysedWith.builds} />
+              <PreflightResult result={data} screenBase={`/s/${encodeURIComponent(id)}`} />
+            </>
+          )}
+        </Loaded>
+      ) : (
+        <EmptyState title="Name the build that you plan to roll out" icon={FlaskConical}>
+          Give a HyperShift Operator tag such as v0.1.81, a control plane release such as 4.18, or both.
+          Preflight predicts ignition failures, not node replacement.
+        </EmptyState>
+      )}
+    </div>
+  );
+}

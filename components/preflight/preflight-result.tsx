@@ -1,0 +1,182 @@
+"use client";
+
+import { X } from "lucide-react";
+import Link from "next/link";
+import { useSearchParams } from "next/navigation";
+import type { ReactNode } from "react";
+import { Badge } from "@/components/ui/badge";
+import { buttonClass } from "@/components/ui/button";
+import { CsvButton } from "@/components/ui/csv-button";
+import { FilterBox } from "@/components/ui/filter-box";
+import { Notice } from "@/components/ui/notice";
+import { Section } from "@/components/ui/page-header";
+import { Pager, usePage } from "@/components/ui/pager";
+import { QueryLink } from "@/components/ui/query-link";
+import { EmptyState } from "@/components/ui/states";
+import { Time } from "@/components/ui/text";
+import type { Preflight, PreflightCluster, PreflightGroup } from "@/lib/hashes/preflight";
+import { summarisePreflight } from "@/lib/hashes/preflight-summary";
+import { ClusterDrawer } from "./cluster-drawer";
+import { VERDICT_TONES, VerdictBadge } from "./verdict-badge";
+
+const PAGE_SIZE = 50;
+const CAUSE_COLUMNS = ["Verdict", "Cause", "Clusters", "Pools", "Nodes"];
+
+function CauseTable({ groups }: { groups: PreflightGroup[] }): ReactNode {
+  const rows = (): (string | number)[][] =>
+    groups.map((each) => [each.verdict, each.cause, each.clusters.length, each.pools, each.nodes]);
+  return (
+    <Section
+      title="By cause"
+      aside={<CsvButton name="preflight-causes" rows={() => [CAUSE_COLUMNS, ...rows()]} />}
+    >
+      <div className="panel max-lg:overflow-x-auto">
+        <table className="data-table tabular-nums [&_tr>:nth-child(n+3)]:w-24 [&_tr>:nth-child(n+3)]:text-right">
+          <thead>
+            <tr>
+              {CAUSE_COLUMNS.map((column) => (
+                <th key={column} className="first:w-28">
+                  {column}
+                </th>
+              ))}
+            </tr>
+          </thead>
+          <tbody>
+            {groups.map((group, index) => (
+              <tr key={index}>
+                <td>
+                  <VerdictBadge verdict={group.verdict} />
+                </td>
+                <td className="wrap-anywhere">
+                  <QueryLink set={{ cause: index + 1, page: null }} className="link">
+                    {group.cause}
+                  </QueryLink>
+                </td>
+                <td>{group.clusters.length}</td>
+                <td>{group.pools}</td>
+                <td>{group.nodes}</td>
+              </tr>
+            ))}
+          </tbody>
+        </table>
+      </div>
+    </Section>
+  );
+}
+
+function ClusterTable({ clusters }: { clusters: PreflightCluster[] }): ReactNode {
+  if (clusters.length === 0) return <EmptyState title="No cluster matches the filter" />;
+  const columns = [
+    "Verdict",
+    "Hosted cluster",
+    "Release",
+    "Field at fault",
+    "Control plane (A)",
+    "Operator (B)",
+    "Pools",
+    "Nodes",
+    "Captured",
+  ];
+  return (
+    <div className="panel max-lg:overflow-x-auto">
+      <table className="data-table whitespace-nowrap tabular-nums">
+        <thead>
+          <tr>
+            {columns.map((column) => (
+              <th key={column} className="first:w-28">
+                {column}
+              </th>
+            ))}
+          </tr>
+        </thead>
+        <tbody>
+          {clusters.map((cluster) => (
+            <tr key={cluster.key}>
+              <td>
+                <VerdictBadge verdict={cluster.verdict} />
+              </td>
+              <td>
+                <QueryLink data-row set={{ cluster: cluster.key }} className="link">
+                  {cluster.name}
+                </QueryLink>{" "}
+                <span className="text-muted">{cluster.namespace}</span>{" "}
+                {cluster.mismatchedNow && <Badge tone="warning">mismatched now</Badge>}
+              </td>
+              <td className="font-mono">{cluster.release ?? "–"}</td>
+              <td className="min-w-48 font-mono wrap-anywhere whitespace-normal">
+                {cluster.fields.join(", ") || "–"}
+              </td>
+              <td className="font-mono">{cluster.controlPlane?.hash ?? "–"}</td>
+              <td className="font-mono">{cluster.operator?.hash ?? "–"}</td>
+              <td>{cluster.pools.length}</td>
+              <td>{cluster.nodes}</td>
+              <td className="text-muted">
+                <Time value={cluster.capturedAt} />
+              </td>
+            </tr>
+          ))}
+        </tbody>
+      </table>
+    </div>
+  );
+}
+
+export function PreflightResult({
+  result,
+  screenBase,
+}: {
+  result: Preflight;
+  screenBase: string;
+}): ReactNode {
+  const search = useSearchParams();
+  const { offset } = usePage(PAGE_SIZE);
+  const [worst] = result.groups;
+  if (!worst) {
+    return (
+      <EmptyState title="No hosted clusters here">
+        Preflight needs HostedClusters. Choose a snapshot of a hypershift dump or of a management cluster.
+      </EmptyState>
+    );
+  }
+
+  const cause = result.groups[Number(search.get("cause")) - 1];
+  const [inCause, wanted] = [new Set(cause?.clusters), search.get("q")?.trim().toLowerCase() ?? ""];
+  const shown = result.clusters.filter(
+    ({ key, name, namespace, pools }) =>
+      (!cause || inCause.has(key)) &&
+      [name, namespace, ...pools.map((pool) => pool.name)].some((each) =>
+        each?.toLowerCase().includes(wanted),
+      ),
+  );
+  const selected = result.clusters.find(({ key }) => key === search.get("cluster"));
+  return (
+    <>
+      <Notice tone={VERDICT_TONES[result.incomplete && worst.verdict === "safe" ? "unknown" : worst.verdict]}>
+        <p className="text-base font-semibold">{summarisePreflight(result)}</p>
+        <p>{result.scope}</p>
+        {Object.values(result.targetBuilds).some((ids) => ids?.length === 0) && (
+          <Link href="/builds" className="link">
+            Add the missing build from its source
+          </Link>
+        )}
+      </Notice>
+      <CauseTable groups={result.groups} />
+      <div className="flex flex-wrap items-center gap-2">
+        <FilterBox placeholder="Filter by cluster or pool" />
+        {cause && (
+          <QueryLink
+            set={{ cause: null, page: null }}
+            title="Show every cause"
+            className={`${buttonClass()} max-w-full`}
+          >
+            <span className="truncate">{cause.cause}</span>
+            <X aria-hidden className="size-3.5 shrink-0" />
+          </QueryLink>
+        )}
+      </div>
+      <ClusterTable clusters={shown.slice(offset, offset + PAGE_SIZE)} />
+      <Pager total={shown.length} limit={PAGE_SIZE} />
+      {selected && <ClusterDrawer cluster={selected} screenBase={screenBase} />}
+    </>
+  );
+}

@@ -1,0 +1,47 @@
+import { afterAll, beforeAll, expect, it } from "vitest";
+import { packBuilds } from "@/lib/mcs-hash/build-file";
+import { bundledBuilds, findBuild } from "@/lib/mcs-hash/builds";
+import { configured, REGISTRIES } from "@/test/hash-builders";
+import { startServer } from "@/test/server";
+
+let server, path;
+beforeAll(async () => {
+  server = await startServer();
+  path = `/api/v1/snapshots/${(await server.upload([configured(REGISTRIES)])).id}/preflight`;
+});
+afterAll(() => server.stop());
+
+const addFile = (body) =>
+  server.request("/api/v1/builds", {
+    method: "POST",
+    headers: { "content-type": "application/json" },
+    body: JSON.stringify(body),
+  });
+
+it("predicts as JSON and as CSV", async () => {
+  expect((await server.request(`${path}?operator=v0.1.54`)).json.clusters).toMatchObject([
+    { verdict: "breaks" },
+  ]);
+  const csv = await (await fetch(`${server.url}${path}.csv?operator=v0.1.54`)).text();
+  expect(csv.split("\r\n")[1]).toMatch(/^demo,clusters,.*,breaks,.*image\.imageStreamImportMode/);
+});
+
+it("refuses a request without a target, and a body that is no build file", async () => {
+  expect((await server.request(path)).status).toBe(400);
+  expect((await addFile({ builds: [] })).status).toBe(400);
+});
+
+it("uses an added build, except for a link that was made before it", async () => {
+  const first = (await server.request(`${path}?operator=v0.2.0`)).json;
+  expect(first.clusters).toMatchObject([{ verdict: "unknown" }]);
+  const build = { ...findBuild(bundledBuilds, "v0.1.54")!, id: "v0.2.0", tags: ["v0.2.0"], commits: [] };
+  expect((await addFile(packBuilds([build]))).status).toBe(201);
+
+  const second = (await server.request(`${path}?operator=v0.2.0`)).json;
+  expect(second.clusters).toMatchObject([{ verdict: "breaks" }]);
+  await addFile(packBuilds([{ ...build, id: "other", mapper: true }]));
+  for (const result of [first, second]) {
+    const query = new URLSearchParams({ operator: "v0.2.0", builds: result.analysedWith.builds });
+    expect((await server.request(`${path}?${query}`)).json).toEqual(result);
+  }
+});

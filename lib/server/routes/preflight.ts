@@ -1,0 +1,44 @@
+import { ApiError } from "@/lib/api/endpoint";
+import * as api from "@/lib/api/endpoints/preflight";
+import type { Preflight } from "@/lib/hashes/preflight";
+import { preflightRows } from "@/lib/hashes/preflight-summary";
+import { toCsv } from "@/lib/report/csv";
+import { addKnowledgeFile } from "@/lib/store/knowledge-files";
+import { materialOf } from "../analysis";
+import { type Call, route } from "../route";
+import { knowledgeFilesOf, type Services } from "../services";
+import { requireSnapshot } from "./snapshots";
+
+async function predict(
+  { params, query: { builds, ...target } }: Pick<Call<typeof api.getPreflight>, "params" | "query">,
+  services: Services,
+): Promise<Preflight> {
+  if (!target.operator && !target.release) {
+    throw new ApiError(
+      400,
+      "bad_request",
+      "Name an operator tag or commit, a control plane release, or both.",
+    );
+  }
+  const { id } = await requireSnapshot(services, params.id);
+  return services.analysts.run("preflight", { ...(await materialOf(services, id)), target, builds });
+}
+
+export const preflightRoutes = [
+  route(api.getPreflight, predict),
+
+  route(api.getPreflightCsv, async (call, services) => {
+    const headers = {
+      "content-type": "text/csv; charset=utf-8",
+      "content-disposition": 'attachment; filename="skewscope-preflight.csv"',
+    };
+    return new Response(toCsv(preflightRows(await predict(call, services))), { headers });
+  }),
+
+  route(api.listBuildFiles, async (_, services) => ({ files: (await knowledgeFilesOf(services)).builds })),
+
+  route(api.addBuildFile, async ({ body }, { db }) => {
+    await addKnowledgeFile(db, "builds", body);
+    return { added: body.builds.map(({ id }) => id) };
+  }),
+];

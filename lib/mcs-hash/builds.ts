@@ -1,5 +1,5 @@
 import { type BuildFile, unpackBuilds } from "./build-file";
-import bundledFile from "./data/builds.json";
+import bundledFile from "./data/builds.json" with { type: "json" };
 import { fnv1a } from "./fnv";
 import type { GoDialect } from "./go-json";
 import { type Layout, LayoutPacker } from "./layout";

@@ -1,7 +1,7 @@
 import type { ReleaseFact } from "./catalogue";
-import osBuilds from "./data/os-builds.json";
-import osImages from "./data/os-images.json";
-import osPackages from "./data/os-packages.json";
+import osBuilds from "./data/os-builds.json" with { type: "json" };
+import osImages from "./data/os-images.json" with { type: "json" };
+import osPackages from "./data/os-packages.json" with { type: "json" };
 
 const commitOfMinor = new Map(Object.entries(osImages.commits));
 

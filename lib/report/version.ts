@@ -1,4 +1,4 @@
-import packageJson from "@/package.json";
+import packageJson from "@/package.json" with { type: "json" };
 
 /** A digest of the analysis code, which scripts/build.js fills in. */
 declare const ANALYSIS_DIGEST: string | undefined;

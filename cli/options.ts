@@ -1,5 +1,7 @@
 // Options that several commands share.
 import { readFile } from "node:fs/promises";
+import { homedir } from "node:os";
+import { join } from "node:path";
 import { type Command, Option } from "commander";
 import type { z } from "zod";
 import { InputError } from "@/lib/capture/input-error";
@@ -16,6 +18,17 @@ export interface KnowledgeOptions {
 /** A flag that may be given several times. */
 export function repeatable(flags: string, description: string): Option {
   return new Option(flags, description).argParser((value, earlier: string[] = []) => [...earlier, value]);
+}
+
+/** A flag that can also be set as a variable: --data-dir is SKEWSCOPE_DATA_DIR. */
+export function setting(flags: string, description: string): Option {
+  const option = new Option(flags, description);
+  return option.env(`SKEWSCOPE_${option.name().toUpperCase().replaceAll("-", "_")}`);
+}
+
+export function dataDirOption(): Option {
+  const folder = join(process.env.XDG_DATA_HOME || join(homedir(), ".local", "share"), "skewscope");
+  return setting("--data-dir <folder>", "where the SQLite store is").default(folder);
 }
 
 export function formatOption(...formats: [string, ...string[]]): Option {

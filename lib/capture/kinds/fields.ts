@@ -43,6 +43,11 @@ export const labels = optional(
 );
 export const url = optional(z.string().transform(withoutUrlCredentials));
 
+/** Hand-written YAML leaves numbers unquoted where Kubernetes wants text. */
+export function scalarText(value: unknown): string {
+  return typeof value === "object" ? "" : String(value ?? "");
+}
+
 function reduceMessage(message: string): string {
   // The machine config daemon follows this phrase with a diff of the file, which may be the pull secret.
   const withoutFileContent = message.replace(/(content mismatch for file \S+)[^]*/, "$1");
@@ -65,7 +70,7 @@ const keptAnnotations = new Set<string>(Object.values(ANNOTATION));
 const annotations = optional(
   z.record(z.string(), z.unknown()).transform((all) => {
     const kept = Object.entries(all).filter(([key]) => keptAnnotations.has(key));
-    return Object.fromEntries(kept.map(([key, value]) => [key, reduceMessage(String(value ?? ""))]));
+    return Object.fromEntries(kept.map(([key, value]) => [key, reduceMessage(scalarText(value))]));
   }),
 );
 

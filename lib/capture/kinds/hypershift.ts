@@ -19,13 +19,22 @@ const release = struct({ image: text });
 const cidrs = listOf({ cidr: text });
 const pausedUntil = optional(z.union([z.string(), z.boolean().transform(String)]));
 
+/** Masking, hashing and storing all recurse. */
+function isShallow(value: unknown, depth: number): boolean {
+  if (typeof value !== "object" || value === null) return true;
+  return depth > 0 && Object.values(value).every((each) => isShallow(each, depth - 1));
+}
+
 const clusterSpec = {
   clusterID: text,
   infraID: text,
   controllerAvailabilityPolicy: text,
   pausedUntil,
   /** Kept whole, because every byte of it is hash input. */
-  configuration: z.unknown().optional(),
+  configuration: z
+    .unknown()
+    .refine((value) => isShallow(value, 50), "nested too deeply")
+    .optional(),
 };
 
 /** Present when credentials were taken out of `spec.configuration`: each build's hash of the original. */

@@ -12,6 +12,7 @@ import {
   name,
   optional,
   requirements,
+  scalarText,
   struct,
   text,
   texts,
@@ -23,7 +24,7 @@ const env = optional(
   z.array(z.object({ name, value: z.unknown().optional() })).transform((variables) => {
     const kept = variables.filter((variable) => KEPT_ENV.includes(variable.name));
     return kept.length > 0
-      ? kept.map((each) => ({ name: each.name, value: String(each.value ?? "") }))
+      ? kept.map((each) => ({ name: each.name, value: scalarText(each.value) }))
       : undefined;
   }),
 );

@@ -3,9 +3,19 @@ import type { Coverage, CoverageState, Root, Warning } from "@/lib/capture/captu
 import { KIND_NAMES, type Kind } from "@/lib/capture/kinds";
 import { ObjectSet } from "@/lib/capture/object-set";
 import type { Collector, Cut, FileReading, Note } from "./collector";
-import { folderOf, gatherExtraKind, insightsFile, isDataFile, isWithin, nameOf, placeOf } from "./layout";
+import {
+  folderOf,
+  gatherExtraKind,
+  insightsFile,
+  isDataFile,
+  isInResourceFolder,
+  isWithin,
+  nameOf,
+  placeOf,
+} from "./layout";
 import type { Trees } from "./trees";
 
+const STAND_INS = /x-(ipv[46]|mac)-\d{10}-x|domain\d{10}|\bobfuscated\.com|xxx\.xxx\.xxx\.xxx/;
 const WORST_FIRST: CoverageState[] = ["unreadable", "read", "forbidden", "absent"];
 
 /** The tree whose objects the file holds, if it is one of a tree's own files. */
@@ -26,7 +36,8 @@ function isInput(file: FileReading, trees: Trees): boolean {
   if (trees.layoutOf(tree) === "gather-extra") return false;
   const isAtTop = folderOf(file.path) === tree;
   if (file.holds === "objects") return !trees.isBallast(file.path);
-  return isAtTop && (file.holds === "text" ? !file.path.endsWith(".log") : isDataFile(file.path));
+  if (file.holds === "text") return isAtTop && !file.path.endsWith(".log");
+  return file.holds !== "other kinds" && isDataFile(file.path) && (isAtTop || isInResourceFolder(file.path));
 }
 
 /** A tar holds one folder after another, so only the folders that were open at the cut can be incomplete. */
@@ -89,7 +100,7 @@ function treeRoot(tree: string, files: FileReading[], { trees, notes: allNotes, 
     path: tree,
     layout,
     ...(guestOf && !files[0]?.archives.includes(tree) && { guestOf }),
-    ...(notes.some((note) => note.obfuscated) && { obfuscated: true }),
+
     capturedAt: isoTime(layout === "insights" ? insightsTime(tree, files) : nearestTime?.capturedAt),
     coverage: coverageOf(tree, files, notes, cuts),
     objects: objects.present(),
@@ -97,14 +108,23 @@ function treeRoot(tree: string, files: FileReading[], { trees, notes: allNotes, 
 }
 
 function cutWarning({ path, cause, lastFile }: Cut): Warning {
-  const read = lastFile
-    ? `Nothing after ${lastFile.slice(path.length + 1)} was read.`
-    : "No file in it could be read.";
-  return {
-    path,
-    message: `The archive is truncated or damaged: ${cause}. ${read} Get a new copy.`,
-    truncated: true,
-  };
+  const stop = lastFile
+    ? `Reading stopped at ${lastFile
+        .slice(path.length + 1)
+        .split("/")
+        .slice(-3)
+        .join("/")}`
+    : "No file was read";
+  return { path, message: `The archive is truncated or damaged: ${cause}. ${stop}.`, truncated: true };
+}
+
+/** must-gather-clean leaves a watermark beside the tree. Its stand-ins show even where that was not passed on. */
+function markObfuscated(root: Root, notes: Note[]): Root {
+  const { HostedCluster = [], HostedControlPlane = [] } = root.objects;
+  const obfuscated =
+    notes.some((note) => note.obfuscated && isWithin(root.path, note.folder)) ||
+    STAND_INS.test(JSON.stringify([HostedCluster, HostedControlPlane]));
+  return obfuscated ? { ...root, obfuscated } : root;
 }
 
 export interface Assembled {
@@ -129,13 +149,11 @@ export function assemble(collector: Collector): Assembled {
     const tree = treeOf(file, trees);
     if (tree === undefined || file.holds !== "other kinds")
       for (const each of file.warnings) warnings.push(each);
-    if (tree === undefined) {
-      const obfuscated = notes.some((note) => note.obfuscated && isWithin(file.path, note.folder));
-      for (const root of file.roots) loose.push(obfuscated ? { ...root, obfuscated } : root);
-    } else if (byTree.has(tree)) byTree.get(tree)?.push(file);
+    if (tree === undefined) for (const root of file.roots) loose.push(root);
+    else if (byTree.has(tree)) byTree.get(tree)?.push(file);
     else byTree.set(tree, [file]);
   }
   const treeRoots = [...byTree].map(([tree, ofTree]) => treeRoot(tree, ofTree, collector));
   const roots = [...treeRoots.filter((root) => Object.keys(root.coverage).length > 0), ...loose];
-  return { roots, warnings, files };
+  return { roots: roots.map((root) => markObfuscated(root, notes)), warnings, files };
 }

@@ -5,11 +5,11 @@ import { RootBuilder } from "@/lib/capture/root-builder";
 import { folderOf, insightsFile, type Place, placeOf } from "./layout";
 import { enforce, type Limits } from "./limits";
 import { forbiddenIn, latestTimeIn, startupIn } from "./logs";
-import { looseRoot, readFileText, type Reading, unreadable, unrecognised } from "./read-file";
-import { STRUCTURED } from "./text/documents";
+import { looseRoot, readFile, type Reading, unreadable, unrecognised } from "./read-file";
+import type { ParseContext } from "./text/documents";
 import { QuickYaml } from "./text/quick-yaml";
 import { Trees } from "./trees";
-import { type ByteReader, concat } from "./unpack/bytes";
+import type { ByteReader } from "./unpack/bytes";
 import type { FoundFile, Visitor } from "./unpack/walk";
 
 export interface FileReading extends Reading {
@@ -37,22 +37,7 @@ export interface Cut {
 
 const HEAD_BYTES = 64 * 1024;
 const NOTE_BYTES = 4 * 2 ** 20;
-/** A longer file is read only if it starts like YAML or JSON from Kubernetes. */
-const TABLE_BYTES = 8 * 2 ** 20;
 const LOG = /\.log([.-][\w.-]*)?$/;
-const NOT_UTF8 =
-  "It is neither UTF-8 text nor a tar, gzip, xz or zip archive. If it is text, such as the UTF-16 that PowerShell writes, save it as UTF-8.";
-
-const lenient = new TextDecoder();
-const strict = new TextDecoder("utf-8", { fatal: true });
-
-function utf8(bytes: Uint8Array): string | undefined {
-  try {
-    return strict.decode(bytes);
-  } catch {
-    return undefined;
-  }
-}
 
 function expectedKind(path: string, place: Place): Kind | undefined {
   if (place.role !== "resource") return insightsFile(path)?.kind;
@@ -65,11 +50,13 @@ export class Collector implements Visitor {
   readonly files: FileReading[] = [];
   readonly notes: Note[] = [];
   readonly cuts: Cut[] = [];
-  readonly #quickYaml = new QuickYaml();
+  readonly #context: ParseContext;
   #lastFile = "";
   #keptObjects = 0;
 
-  constructor(private readonly limits: Limits) {}
+  constructor(private readonly limits: Limits) {
+    this.#context = { limits, quickYaml: new QuickYaml(limits) };
+  }
 
   wants(file: FoundFile): boolean {
     const { path, archives } = file;
@@ -91,9 +78,11 @@ export class Collector implements Visitor {
   async read(file: FoundFile, content: ByteReader): Promise<void> {
     const place = placeOf(file.path);
     if (place.role === "resource" || place.role === "other") {
-      return this.#keep(file, await this.#readData(file, expectedKind(file.path, place), content));
+      return this.#keep(file, await readFile(file, content, this.#context, expectedKind(file.path, place)));
     }
-    const head = lenient.decode(await content.peek(place.role === "gather-log" ? NOTE_BYTES : HEAD_BYTES));
+    const head = new TextDecoder().decode(
+      await content.peek(place.role === "gather-log" ? NOTE_BYTES : HEAD_BYTES),
+    );
     const folder = folderOf(file.path);
     if (place.role === "timestamp") this.notes.push({ folder, capturedAt: latestTimeIn(head) });
     if (place.role === "watermark") this.notes.push({ folder, obfuscated: true });
@@ -108,23 +97,6 @@ export class Collector implements Visitor {
     this.cuts.push({ path, archives, cause, lastFile: this.#lastFile === path ? undefined : this.#lastFile });
   }
 
-  async #readData({ path, size }: FoundFile, kind: Kind | undefined, content: ByteReader): Promise<Reading> {
-    const head = await content.peek(HEAD_BYTES);
-    if (head.includes(0)) return unreadable(path, NOT_UTF8, kind);
-    const isStructured = kind !== undefined || STRUCTURED.test(lenient.decode(head));
-    if (isStructured) enforce(this.limits, "fileBytes", size ?? 0, path);
-    const chunks = [];
-    for await (const chunk of content.rest()) {
-      if (!isStructured && Math.max(size ?? 0, content.position) > TABLE_BYTES) return unrecognised(path);
-      enforce(this.limits, "fileBytes", content.position, path);
-      chunks.push(chunk);
-    }
-    const text = utf8(concat(chunks));
-    return text === undefined
-      ? unreadable(path, NOT_UTF8, kind)
-      : readFileText(text, path, { limits: this.limits, quickYaml: this.#quickYaml }, kind);
-  }
-
   #keepStartup(file: FoundFile, { namespace, pod }: { namespace: string; pod: string }, head: string): void {
     const startup = startupIn(head);
     if (!startup) return;
@@ -134,6 +106,7 @@ export class Collector implements Visitor {
   }
 
   #keep({ path, archives, modified }: FoundFile, reading: Reading): void {
+    this.#keptObjects += reading.warnings.length;
     for (const root of reading.roots) this.#keptObjects += [...eachObject(root.objects)].length;
     enforce(this.limits, "keptObjects", this.#keptObjects, archives[0] ?? path);
     this.files.push({ ...reading, path, archives, modified, place: placeOf(path) });

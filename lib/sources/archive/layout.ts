@@ -10,9 +10,13 @@ export type Place =
   | { role: "ignored" }
   | { role: "other" };
 
-const RESOURCE_FOLDER = /(?:^|\/)(cluster-scoped-resources|namespaces)\//;
+/** The last of these that can be one, since a folder around the tree may be called "namespaces" too. */
+const RESOURCE_FOLDER = /^(?:(.*)\/)?(cluster-scoped-resources(?=\/)|namespaces(?=\/[^/]+\/))\/(.*)$/s;
+/** Only a few built-in API groups have no dot. */
+const GROUP = /^(core|apps|autoscaling|batch|extensions|policy)$|\./;
 const MAC_FILE = /(^|\/)(__MACOSX\/|\._[^/]*$|\.DS_Store$)/;
-const NOT_INPUT = /(^|\/)(\.git\/|event-filter\.html$|aggregated-discovery-apis?\.yaml$)/;
+const NOT_INPUT =
+  /(^|\/)(\.git\/|event-filter\.html$|aggregated-discovery-apis?\.yaml$|events\.json(\.gz)?$)/;
 const OPERATOR_POD = /^(control-plane-)?operator-[a-z0-9]+-[a-z0-9]{5}(?![a-z0-9])/;
 
 const KIND_BY_RESOURCE = new Map(
@@ -50,8 +54,14 @@ function withoutExtension(name: string): string {
 }
 
 /** `<group>/<plural>.yaml` is a list, and `<group>/<plural>/<name>.yaml` one object. */
-function kindInGroup([group = "", plural = "", ...rest]: string[]): Kind | undefined {
-  return rest.length <= 1 ? kindOfResource(group, withoutExtension(plural)) : undefined;
+function placeInGroup(tree: string, [group = "", plural, ...rest]: string[]): Place {
+  // Some operators' gatherers have a layout of their own, so only the content can tell.
+  if (plural === undefined || !GROUP.test(group)) return { role: "other" };
+  return {
+    role: "resource",
+    tree,
+    kind: rest.length <= 1 ? kindOfResource(group, withoutExtension(plural)) : undefined,
+  };
 }
 
 function placeInNamespace(tree: string, [namespace = "", ...parts]: string[]): Place {
@@ -67,18 +77,19 @@ function placeInNamespace(tree: string, [namespace = "", ...parts]: string[]): P
   if (parts.length === 1 && withoutExtension(file) === namespace)
     return { role: "resource", tree, kind: "Namespace" };
   if (first === "pods") return { role: "resource", tree, kind: parts.length === 3 ? "Pod" : undefined };
-  // A file straight under its namespace was not written by inspect, so only its content can tell.
-  return parts.length <= 1 ? { role: "other" } : { role: "resource", tree, kind: kindInGroup(parts) };
+  return placeInGroup(tree, parts);
 }
 
 export function placeOf(path: string): Place {
   if (MAC_FILE.test(path) || NOT_INPUT.test(path)) return { role: "ignored" };
   const match = RESOURCE_FOLDER.exec(path);
   if (!match) return NOTES.get(nameOf(path)) ?? { role: "other" };
-  const tree = path.slice(0, match.index);
-  const parts = path.slice(match.index + match[0].length).split("/");
-  if (match[1] === "namespaces") return placeInNamespace(tree, parts);
-  return parts.length === 1 ? { role: "other" } : { role: "resource", tree, kind: kindInGroup(parts) };
+  const { 1: tree = "", 2: folder, 3: rest = "" } = match;
+  return (folder === "namespaces" ? placeInNamespace : placeInGroup)(tree, rest.split("/"));
+}
+
+export function isInResourceFolder(path: string): boolean {
+  return RESOURCE_FOLDER.test(path);
 }
 
 const MUST_GATHER_EXTRAS =

@@ -5,12 +5,14 @@ const GIB = 2 ** 30;
 
 /** docs/limits.md says how each compares with real use. */
 export const LIMITS = {
-  unpackedBytes: 32 * GIB,
+  unpackedBytes: 20 * GIB,
   entries: 1_000_000,
   nesting: 4,
   fileBytes: 256 * MIB,
   keptObjects: 500_000,
-  yamlAliases: 10_000,
+  yamlBytes: 16 * MIB,
+  yamlAliasBytes: MIB,
+  jsonValues: 16_000_000,
 };
 
 export type Limits = typeof LIMITS;
@@ -28,7 +30,9 @@ const DESCRIPTIONS: Record<keyof Limits, (limit: number) => string> = {
   nesting: (limit) => `${limit} levels of nested archives. Unpack the outer ones first`,
   fileBytes: (limit) => `${size(limit)} for one YAML or JSON file. Collect it one namespace at a time`,
   keptObjects: (limit) => `${count(limit)} objects. Split the input`,
-  yamlAliases: (limit) => `${count(limit)} values repeated through YAML aliases. Convert it to JSON`,
+  yamlBytes: (limit) => `${size(limit)} for YAML that is not laid out as oc writes it. Convert it to JSON`,
+  yamlAliasBytes: (limit) => `${size(limit)} added by YAML aliases. Write the values out`,
+  jsonValues: (limit) => `${count(limit)} values in one JSON file. Collect it one namespace at a time`,
 };
 
 export function enforce(limits: Limits, name: keyof Limits, amount: number, path: string): void {

@@ -4,8 +4,12 @@ import type { Kind } from "@/lib/capture/kinds";
 import { RootBuilder } from "@/lib/capture/root-builder";
 import { readText } from "@/lib/sources/paste/read-text";
 import { parseCapture } from "./capture-file";
-import { type ParseContext, type Parsed, parseDocuments } from "./text/documents";
+import { enforce } from "./limits";
+import { forbiddenIn } from "./logs";
+import { type ParseContext, type Parsed, parseDocuments, STRUCTURED } from "./text/documents";
 import { addObjects, isCutList, isMapping } from "./text/objects";
+import { type ByteReader, concat } from "./unpack/bytes";
+import type { FoundFile } from "./unpack/walk";
 
 export interface Reading {
   holds: "objects" | "text" | "capture" | "other kinds" | "unrecognised" | "unreadable";
@@ -14,6 +18,13 @@ export interface Reading {
   capture?: Capture;
 }
 
+const HEAD_BYTES = 64 * 1024;
+/** A longer file is read only if it starts like YAML or JSON from Kubernetes. */
+const TABLE_BYTES = 8 * 2 ** 20;
+
+const NOT_UTF8 =
+  "It is neither UTF-8 text nor a tar, gzip, xz or zip archive. If it is text, such as the UTF-16 that PowerShell writes, save it as UTF-8.";
+const NOT_AN_ARCHIVE = "It is named like an archive but holds a web page, so its download probably failed.";
 const NO_KEPT_KIND = "It holds no object of a kind that Skewscope reads.";
 
 export function looseRoot(builder: RootBuilder, path: string): Root {
@@ -45,8 +56,7 @@ function faultWarnings({ documents, faults }: Parsed, path: string): Warning[] {
   return messages.map((message) => ({ path, message }));
 }
 
-/** `expected` is the kind that the path implies. Such a file was written by a collector, and is no paste. */
-export function readFileText(text: string, path: string, context: ParseContext, expected?: Kind): Reading {
+function readFileText(text: string, path: string, context: ParseContext, expected?: Kind): Reading {
   if (text.trim() === "") return unreadable(path, "The file is empty.", expected);
   const parsed = parseDocuments(text, path, context);
   const first = parsed.documents[0]?.value;
@@ -59,16 +69,67 @@ export function readFileText(text: string, path: string, context: ParseContext, 
   const isKubernetes =
     parsed.documents.filter((each) => addObjects(builder, each, path, expected)).length > 0;
   if (expected && parsed.faults.length > 0) builder.cover(expected, "unreadable");
+  const refused = expected
+    ? []
+    : forbiddenIn(parsed.rest.match(/^Error from server \(Forbidden\).*/gm)?.join() ?? "");
+  for (const kind of refused) builder.cover(kind, "forbidden");
   const root = looseRoot(builder, path);
   const hasObjects = Object.keys(root.coverage).length > 0;
+  // A file whose path names a kind was written by a collector, and is no paste.
   const pasted = expected ? null : readText(isKubernetes ? parsed.rest : text, path);
   const roots = [...(hasObjects ? [root] : []), ...(pasted?.roots ?? [])];
-  const warnings = [...faultWarnings(parsed, path), ...builder.warnings, ...(pasted?.warnings ?? [])];
+  const warnings = [
+    ...faultWarnings(parsed, path),
+    ...refused.map((kind) => ({ path, message: `The API server refused to list ${kind} objects.` })),
+    ...builder.warnings,
+    ...(pasted?.warnings ?? []),
+  ];
 
   if (Object.keys(root.objects).length > 0) return { holds: "objects", roots, warnings };
   if (pasted) return { holds: "text", roots, warnings };
   if (warnings.length > 0) return { holds: "unreadable", roots, warnings };
   if (hasObjects) return { holds: "objects", roots, warnings };
   if (isKubernetes) return { holds: "other kinds", roots, warnings: [{ path, message: NO_KEPT_KIND }] };
-  return expected ? unreadable(path, "It holds no Kubernetes object.", expected) : unrecognised(path);
+  if (expected) return unreadable(path, "It holds no Kubernetes object.", expected);
+  return /\.(tar|tgz|gz|txz|xz|zip)$/.test(path) && text.trimStart().startsWith("<")
+    ? unreadable(path, NOT_AN_ARCHIVE)
+    : unrecognised(path);
+}
+
+const lenient = new TextDecoder();
+const strict = new TextDecoder("utf-8", { fatal: true });
+
+function utf8(bytes: Uint8Array): string | undefined {
+  try {
+    return strict.decode(bytes);
+  } catch {
+    return undefined;
+  }
+}
+
+/** `expected` is the kind that the file's path implies. */
+export async function readFile(
+  file: FoundFile,
+  content: ByteReader,
+  context: ParseContext,
+  expected?: Kind,
+): Promise<Reading> {
+  const { path, size = 0 } = file;
+  const head = await content.peek(HEAD_BYTES);
+  if (head.includes(0)) return unreadable(path, NOT_UTF8, expected);
+  const isStructured = expected !== undefined || STRUCTURED.test(lenient.decode(head));
+  if (isStructured) enforce(context.limits, "fileBytes", size, path);
+  else if (file.archives.length > 0 && head.length === HEAD_BYTES && !readText(lenient.decode(head), path)) {
+    return unrecognised(path);
+  }
+  const chunks = [];
+  for await (const chunk of content.rest()) {
+    if (!isStructured && content.position > TABLE_BYTES) return unrecognised(path);
+    enforce(context.limits, "fileBytes", content.position, path);
+    chunks.push(chunk);
+  }
+  const text = utf8(concat(chunks.splice(0)));
+  return text === undefined
+    ? unreadable(path, NOT_UTF8, expected)
+    : readFileText(text, path, context, expected);
 }

@@ -66,7 +66,12 @@ export async function readPaths(paths: string[]): Promise<Capture> {
   const nameOf = (path: string): string =>
     path === "-" ? STANDARD_INPUT : relative(base, path).replaceAll(sep, "/");
   const named = new Map(paths.map((path) => [nameOf(path), path]));
-  const inputs = [...named].flatMap(([name, path]) => inputsAt(path, name));
+  const inputs = [...named].flatMap(([name, path]) => {
+    const found = inputsAt(path, name);
+    if (found.length === 0)
+      throw new InputError("unusable_input", `Cannot read ${path}: the folder holds no file.`);
+    return found;
+  });
   return readInputs(inputs, { required: [...named.keys()], platform: NODE_PLATFORM });
 }
 

@@ -1,8 +1,8 @@
 // Finds the YAML and JSON documents in a text.
-import { loadAll, YAMLException } from "js-yaml";
 import { type Block, blocksIn, cleanLines } from "./blocks";
-import { enforce, type Limits } from "../limits";
-import { type QuickYaml, schema } from "./quick-yaml";
+import type { Limits } from "../limits";
+import { parseJsonOrYaml } from "./parse";
+import type { QuickYaml } from "./quick-yaml";
 
 export interface Document {
   value: unknown;
@@ -12,7 +12,7 @@ export interface Document {
 
 export interface Parsed {
   documents: Document[];
-  /** The lines at which a document stops being valid. A parser's own message would quote them, secrets and all. */
+  /** The lines at which a document stops being valid. */
   faults: number[];
   /** The text around the documents, with its line numbers unchanged. */
   rest: string;
@@ -29,41 +29,6 @@ export const STRUCTURED = /\b(apiVersion|items|metadata)["']?\s*:|skewscope-capt
 
 /** Each attempt parses the block again, up to the line at which the last one failed. */
 const RECOVERY_ATTEMPTS = 4;
-
-/** Counts the values that a reader of the documents would meet more than once, and stops past the limit. */
-function enforceAliases(documents: unknown[], limits: Limits, path: string): void {
-  const seen = new Set<unknown>();
-  const pending = [...documents];
-  let repeated = 0;
-  while (pending.length > 0) {
-    const value = pending.pop();
-    if (typeof value !== "object" || value === null) continue;
-    const children = Object.values(value);
-    if (seen.has(value)) enforce(limits, "yamlAliases", (repeated += children.length), path);
-    seen.add(value);
-    for (const child of children) pending.push(child);
-  }
-}
-
-type Attempt = { values: unknown[] } | { faultyLine: number };
-
-function parse(text: string, limits: Limits, path: string): Attempt {
-  if (/^\s*[{[]/.test(text)) {
-    try {
-      return { values: [JSON.parse(text)] };
-    } catch {
-      // YAML's parser reads JSON too, and says on which line it fails.
-    }
-  }
-  try {
-    const values = loadAll(text, { schema });
-    if (/[:,[-]\s*\*[^\s.'"]/.test(text)) enforceAliases(values, limits, path);
-    return { values };
-  } catch (error) {
-    if (!(error instanceof YAMLException)) throw error;
-    return { faultyLine: error.mark?.line ?? 0 };
-  }
-}
 
 /** Closes an indented JSON list after the last whole item before the fault. */
 function closedJsonList(lines: string[]): string[] {
@@ -82,7 +47,7 @@ function parseBlock(
   let lines = all.slice(block.start, block.end);
   let fault = block.isInterrupted ? block.end + 1 : undefined;
   for (let attempt = 0; attempt < RECOVERY_ATTEMPTS; attempt++) {
-    const result = parse(lines.join("\n"), limits, path);
+    const result = parseJsonOrYaml(lines.join("\n"), limits, path);
     if ("values" in result) return { values: result.values, fault };
     const faultyLine = Math.min(result.faultyLine, lines.length - 1);
     if (attempt === 0) fault = block.start + faultyLine + 1;
@@ -100,9 +65,9 @@ function isData(value: unknown): boolean {
 
 export function parseDocuments(text: string, path: string, { limits, quickYaml }: ParseContext): Parsed {
   if (!STRUCTURED.test(text)) return { documents: [], faults: [], rest: text };
-  const quick = quickYaml.parse(text);
-  if (quick !== undefined) return { documents: [{ value: quick }], faults: [], rest: "" };
-  const whole = parse(text, limits, path);
+  const quick = quickYaml.parse(text, path);
+  if (quick) return { documents: quick.map((value) => ({ value })), faults: [], rest: "" };
+  const whole = parseJsonOrYaml(text, limits, path);
   if ("values" in whole && whole.values.every(isData)) {
     return { documents: whole.values.map((value) => ({ value })), faults: [], rest: "" };
   }

@@ -43,7 +43,8 @@ export function addObjects(
   const isRecovered = document.isRecovered || isCutList(value);
   const items = itemsOf(value);
   if (isMapping(value) && "items" in value) {
-    const listed = kindOf(String(value.apiVersion), itemKindOf(value) ?? "") ?? expected;
+    const listed =
+      (isTyped(value) ? kindOf(value.apiVersion, itemKindOf(value) ?? "") : undefined) ?? expected;
     if (listed) builder.cover(listed, isRecovered ? "unreadable" : "read");
   }
   for (const item of items) {

@@ -1,11 +1,13 @@
-// The quick way through one object or one list, as Kubernetes tools write them.
-import { CORE_SCHEMA, load, mergeTag, YAMLException } from "js-yaml";
+// The quick way through objects and lists as Kubernetes tools write them.
 import { KINDS, type Kind } from "@/lib/capture/kinds";
 import type { Labels } from "@/lib/kube/types";
+import type { Limits } from "../limits";
 import { keptFields } from "./kept-fields";
+import { parseYaml } from "./parse";
 import { prune } from "./prune";
 
-export const schema = CORE_SCHEMA.withTags(mergeTag);
+/** The text needs the full parse, which also says what is wrong with it, if anything is. */
+class NotPlain extends Error {}
 
 /** inspect writes a namespace's Pods twice, in a list and singly, so the second copy is never far behind. */
 const REMEMBERED_OBJECTS = 2000;
@@ -31,30 +33,34 @@ function mappingAt(text: string, margin: string, key: string): string | undefine
 export class QuickYaml {
   readonly #parsed = new Map<string, unknown>();
 
-  /** Undefined for text in any other form, and for any fault: the full parse then says what is wrong. */
-  parse(text: string): unknown {
-    const body = text.slice(text.startsWith("---\n") ? 4 : 0, text.endsWith("\n") ? -1 : undefined);
-    if (!/^(apiVersion|items|kind):/.test(body) || body.includes("\r")) return undefined;
+  #path = "";
+
+  constructor(private readonly limits: Limits) {}
+
+  /** The documents, or undefined for text in any other form. */
+  parse(text: string, path: string): unknown[] | undefined {
+    this.#path = path;
+    const lines = text.includes("\r") ? text.replaceAll("\r\n", "\n") : text;
+    const body = lines.slice(lines.startsWith("---\n") ? 4 : 0, lines.endsWith("\n") ? -1 : undefined);
     try {
-      return this.#list(body) ?? this.#single(body);
+      return body.split("\n---\n").map((document) => this.#document(document));
     } catch (error) {
-      if (error instanceof YAMLException) return undefined;
+      if (error instanceof NotPlain) return undefined;
       throw error;
     }
   }
 
-  #single(text: string): unknown {
+  #document(text: string): unknown {
+    if (!/^(apiVersion|items|kind):/.test(text) || text.includes("\r")) throw new NotPlain();
+    const opening = LIST_START.exec(text);
+    if (opening) return this.#list(text, opening.index + opening[0].length);
     const kind = scalarAt(text, "", "kind");
-    return kind === undefined || kind.endsWith("List")
-      ? undefined
-      : this.#load(prune(text, keptFields(kind), 0));
+    if (kind === undefined) throw new NotPlain();
+    return this.#load(kind.endsWith("List") ? text : prune(text, keptFields(kind), 0));
   }
 
   /** Takes one item at a time, which also bounds the parser's memory. */
-  #list(text: string): unknown {
-    const opening = LIST_START.exec(text);
-    if (!opening) return undefined;
-    const start = opening.index + opening[0].length;
+  #list(text: string, start: number): unknown {
     const length = text.slice(start).search(/\n(?:[^ \n-]|-[^ ]| [^ ])/);
     const end = length < 0 ? text.length : start + length;
     const list = this.#load(`${text.slice(0, start - 1)} []${text.slice(end)}`);
@@ -85,12 +91,13 @@ export class QuickYaml {
   }
 
   #load(text: string): unknown {
-    let value = this.#parsed.get(text);
-    if (value === undefined) {
-      if (this.#parsed.size >= REMEMBERED_OBJECTS) this.#parsed.clear();
-      value = load(`${text}\n`, { schema, maxAliases: 0 });
-      this.#parsed.set(text, value);
-    }
-    return value;
+    if (this.#parsed.has(text)) return this.#parsed.get(text);
+    // The limit on aliases is for a whole file.
+    if (/[\s,[{:]&[^\s&]/.test(text)) throw new NotPlain();
+    const attempt = parseYaml(`${text}\n`, this.limits, this.#path);
+    if (!("values" in attempt) || attempt.values.length !== 1) throw new NotPlain();
+    if (this.#parsed.size >= REMEMBERED_OBJECTS) this.#parsed.clear();
+    this.#parsed.set(text, attempt.values[0]);
+    return attempt.values[0];
   }
 }

@@ -19,6 +19,7 @@ export interface Visitor {
   damaged(file: FoundFile, cause: string, isArchive: boolean): void;
 }
 
+const MAX_PATH_LENGTH = 1024;
 const GZIP = [0x1f, 0x8b];
 const XZ = [0xfd, 0x37, 0x7a, 0x58, 0x5a, 0x00];
 const ZIP = [0x50, 0x4b, 0x03, 0x04];
@@ -126,6 +127,8 @@ export class Walker {
       for await (const entry of entries) {
         // Believing a stated size that is too large refuses the archive without unpacking it.
         enforce(this.limits, "unpackedBytes", entry.size ?? 0, outermost);
+        if (entry.path.length > MAX_PATH_LENGTH)
+          throw new DamagedError(`a path has over ${MAX_PATH_LENGTH} characters`);
         const path = cleanPath(entry.path);
         if (path === "" || entry.path.endsWith("/")) this.#count(outermost);
         else await this.visit({ ...entry, path: `${archive.path}/${path}`, archives });

@@ -1,0 +1,86 @@
+import { gzipSync } from "node:zlib";
+import { expect, test } from "vitest";
+import { inputs, inspectTree, list, names, tar, tarGz, yaml, zip } from "@/test/archives";
+import { hostedCluster, node } from "@/test/builders";
+import { readInputs } from "./read-inputs";
+
+const read = (content, limits?) => readInputs(inputs({ input: content }), { limits });
+const tree = inspectTree([node("a"), node("b"), node("c")]);
+const nodes = list([node("a"), node("b"), node("c")]);
+const zeros = (megabytes) => new Uint8Array(megabytes * 2 ** 20);
+const head = "apiVersion: v1\nkind: Node\nmetadata:\n  name: a\n";
+
+async function nested(depth, pack) {
+  return depth === 1 ? pack(tree) : pack({ inner: await nested(depth - 1, pack) });
+}
+
+test.each([
+  ["entries of a tar", () => tar(tree), { entries: 3 }, "3 entries"],
+  ["entries of a zip", () => zip(tree), { entries: 3 }, "3 entries"],
+  [
+    "unpacked size",
+    () => tarGz({ ...tree, "a.log": zeros(1), "b.log": zeros(1) }),
+    { unpackedBytes: 2 ** 21 },
+    "2 MiB unpacked",
+  ],
+  [
+    "unpacked size of a zip",
+    () => zip({ ...tree, "a.log": zeros(3) }),
+    { unpackedBytes: 2 ** 21 },
+    "2 MiB unpacked",
+  ],
+  ["one file's size", () => gzipSync(yaml(nodes)), { fileBytes: 100 }, "100 bytes for one YAML or JSON file"],
+  ["objects", () => yaml(nodes), { keptObjects: 2 }, "2 objects"],
+  ["YAML in another layout", () => `# note\n${yaml(nodes)}`, { yamlBytes: 200 }, "200 bytes for YAML"],
+  ["JSON values", () => JSON.stringify(nodes), { jsonValues: 10 }, "10 values"],
+])("names the limit on %s, and reads the same input within it", async (_, content, limits, named) => {
+  await expect(read(await content(), limits)).rejects.toMatchObject({
+    code: "limit_exceeded",
+    message: expect.stringContaining(`exceeds the limit of ${named}`),
+  });
+  expect(names(await read(await content()), "Node")).toHaveLength(3);
+});
+
+test.each([tar, tarGz, zip])("allows four levels of archives and refuses five", async (pack) => {
+  expect(names(await read(await nested(4, pack)), "Node")).toHaveLength(3);
+  await expect(read(await nested(5, pack))).rejects.toThrow("4 levels of nested archives");
+});
+
+test("refuses endless layers of gzip", async () => {
+  const layered = Array.from({ length: 50 }).reduce((inner: any) => gzipSync(inner), head);
+  await expect(read(layered)).rejects.toThrow("4 levels");
+});
+
+test("refuses an entry by its stated size, before unpacking it", async () => {
+  const packed = await tar({ "big.log": zeros(3) });
+  await expect(read(packed.subarray(0, 1024), { unpackedBytes: 2 ** 21 })).rejects.toThrow("2 MiB unpacked");
+});
+
+const laughs = Array.from(
+  { length: 12 },
+  (_, level) => `l${level + 1}: &l${level + 1} [${`*l${level},`.repeat(9)}]`,
+);
+
+test.each([
+  ["nested aliases", `l0: &l0 x\n${laughs.join("\n")}\n${head}`],
+  ["a long text repeated", `a: &a ${"x".repeat(50_000)}\nb: [${"*a,".repeat(100)}]\n${head}`],
+  ["aliases in a field that is kept", `${head}  labels:\n    l0: &l0 x\n    ${laughs.join("\n    ")}\n`],
+  ["an alias of itself", `a: &a [*a]\n${head}`],
+])("refuses %s", async (_, text) => {
+  await expect(read(text)).rejects.toThrow("1 MiB added by YAML aliases");
+});
+
+test("reads the aliases and merges of a hand-written file", async () => {
+  const capture = await read(`${head}  annotations: &shared\n    zone: east\n  labels:\n    <<: *shared\n`);
+  expect(capture.roots[0].objects.Node[0].metadata.labels).toEqual({ zone: "east" });
+});
+
+test("leaves out an object that is nested without end", async () => {
+  const deep = JSON.stringify(hostedCluster("deep", "4.16.3", { spec: { configuration: "DEEP" } })).replace(
+    '"DEEP"',
+    `${"[".repeat(50_000)}${"]".repeat(50_000)}`,
+  );
+  const capture = await read(`[${deep},${JSON.stringify(node("a"))}]`);
+  expect(capture.warnings).toMatchObject([{ message: expect.stringContaining("nested too deeply") }]);
+  expect(names(capture, "Node")).toEqual(["a"]);
+});

@@ -1,0 +1,55 @@
+// Hands text to the JSON and YAML parsers, within the limits that bound their memory.
+import { CORE_SCHEMA, loadAll, mergeTag, YAMLException } from "js-yaml";
+import { enforce, type Limits } from "../limits";
+
+/** A parser's own message quotes the text, secrets and all, so only the line's index is passed on. */
+export type Attempt = { values: unknown[] } | { faultyLine: number };
+
+const schema = CORE_SCHEMA.withTags(mergeTag);
+
+/** Without aliases, documents are no larger than their text. */
+function enforceAliases(values: unknown[], textLength: number, limits: Limits, path: string): void {
+  const pending = [...values];
+  let length = 0;
+  while (pending.length > 0) {
+    const value = pending.pop();
+    if (typeof value === "string") length += value.length;
+    else if (typeof value === "object" && value !== null) {
+      for (const [key, child] of Object.entries(value)) {
+        length += Array.isArray(value) ? 1 : key.length + 1;
+        pending.push(child);
+      }
+    }
+    enforce(limits, "yamlAliasBytes", length - textLength, path);
+  }
+}
+
+export function parseYaml(text: string, limits: Limits, path: string): Attempt {
+  enforce(limits, "yamlBytes", text.length, path);
+  try {
+    const values = loadAll(text, { schema });
+    if (text.includes("&") && text.includes("*")) enforceAliases(values, text.length, limits, path);
+    return { values };
+  } catch (error) {
+    if (!(error instanceof YAMLException)) throw error;
+    return { faultyLine: error.mark?.line ?? 0 };
+  }
+}
+
+function countValues(json: string): number {
+  const separator = /[,[{]/g;
+  let count = 0;
+  while (separator.test(json)) count++;
+  return count;
+}
+
+export function parseJsonOrYaml(text: string, limits: Limits, path: string): Attempt {
+  if (!/^\s*[{[]/.test(text)) return parseYaml(text, limits, path);
+  if (text.length > limits.jsonValues) enforce(limits, "jsonValues", countValues(text), path);
+  try {
+    return { values: [JSON.parse(text)] };
+  } catch {
+    // YAML's parser reads JSON too, and says where it fails. A file too long for that was most likely cut short.
+    return text.length > limits.yamlBytes ? { faultyLine: Infinity } : parseYaml(text, limits, path);
+  }
+}

@@ -1,6 +1,7 @@
 import { type Check, type Fault, type Finding, findingId, SEVERITIES, type Unknown } from "@/lib/fleet/check";
 import type { Cluster, Fleet } from "@/lib/fleet/cluster";
 import { CHECKS } from "./checks";
+import { describeControlPlane } from "./control-plane";
 import type { Knowledge } from "./knowledge";
 import type { Report, ReportCluster } from "./report";
 import { VERSION } from "./version";
@@ -15,7 +16,7 @@ function findingOf(check: string, cluster: string, { cause, ...fault }: Fault): 
   return { id, check, cluster, ...fault, severity: unproven ? "warning" : fault.severity };
 }
 
-function describeCluster(cluster: Cluster, passed: string[]): ReportCluster {
+function describeCluster(cluster: Cluster, knowledge: Knowledge, passed: string[]): ReportCluster {
   const {
     key,
     name,
@@ -50,8 +51,19 @@ function describeCluster(cluster: Cluster, passed: string[]): ReportCluster {
     })),
     coverage,
     controlPlaneCoverage: cluster.controlPlane?.coverage,
+    controlPlane: describeControlPlane(cluster, knowledge),
     passed,
   };
+}
+
+export function worstFirst(findings: Finding[], checks: Check<Knowledge>[] = CHECKS): Finding[] {
+  const order = checks.map((check) => check.id);
+  return findings.toSorted(
+    (a, b) =>
+      SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity) ||
+      a.confidence.localeCompare(b.confidence) ||
+      order.indexOf(a.check) - order.indexOf(b.check),
+  );
 }
 
 export function analyse(fleet: Fleet, knowledge: Knowledge, checks: Check<Knowledge>[] = CHECKS): Report {
@@ -68,21 +80,14 @@ export function analyse(fleet: Fleet, knowledge: Knowledge, checks: Check<Knowle
       }
       if (outcomes.length > 0 && outcomes.every(({ result }) => result === "pass")) passed.push(check.id);
     }
-    return describeCluster(cluster, passed);
+    return describeCluster(cluster, knowledge, passed);
   });
 
-  const order = checks.map((check) => check.id);
-  findings.sort(
-    (a, b) =>
-      SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity) ||
-      a.confidence.localeCompare(b.confidence) ||
-      order.indexOf(a.check) - order.indexOf(b.check),
-  );
   return {
     schemaVersion: 1,
     analysedWith: analysedWith(knowledge),
     clusters,
-    findings,
+    findings: worstFirst(findings, checks),
     unknowns,
     warnings: fleet.warnings,
   };

@@ -32,8 +32,19 @@ export interface ReportCluster extends Pick<
   coverage: Coverage;
   /** Of a hosted cluster's management side. */
   controlPlaneCoverage?: Coverage;
+  /** Of a hosted cluster whose management side was collected. */
+  controlPlane?: ReportControlPlane;
   /** The checks that applied, had all that they need, and found nothing. */
   passed: string[];
+}
+
+export interface ReportControlPlane {
+  namespace: string | null;
+  availabilityPolicy: string | null;
+  /** The HyperShift Operator's tag or commit. */
+  operator: string | null;
+  /** The MCS configuration hashes that each operator wrote, else those recomputed for it. */
+  hashes: { operator: string[]; controlPlane: string[] };
 }
 
 /** The four versions are the strings that the node reported. */

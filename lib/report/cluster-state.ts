@@ -1,0 +1,71 @@
+// What history keeps of one cluster in one report.
+import type { Finding, Unknown } from "@/lib/fleet/check";
+import { groupBy } from "@/lib/fleet/group-by";
+import { compareVersions } from "@/lib/release/version";
+import type { Report, ReportCluster } from "./report";
+
+export interface FindingSummary extends Pick<Finding, "id" | "check" | "severity" | "summary"> {
+  /** The cluster's pools that are among its subjects. */
+  pools: string[];
+}
+
+export interface ClusterState {
+  version: string | null;
+  operator: string | null;
+  pools: Pick<ReportCluster["pools"][number], "name" | "version">[];
+  /** The worst first. */
+  findings: FindingSummary[];
+  /** The checks that ran with all that they need, whatever they found. */
+  decided: string[];
+  /** The checks that lacked something. */
+  undecided: string[];
+}
+
+function stateOf(cluster: ReportCluster, findings: Finding[], unknowns: Unknown[]): ClusterState {
+  const undecided = new Set(unknowns.map(({ check }) => check));
+  const fired = findings.map(({ check }) => check).filter((check) => !undecided.has(check));
+  const isPool = (subject: Finding["subjects"][number]): boolean =>
+    cluster.pools.some(({ kind, name }) => kind === subject.kind && name === subject.name);
+  return {
+    version: cluster.version,
+    operator: cluster.controlPlane?.operator ?? null,
+    pools: cluster.pools.map(({ name, version }) => ({ name, version })),
+    findings: findings.map(({ id, check, severity, summary, subjects }) => ({
+      id,
+      check,
+      severity,
+      summary,
+      pools: subjects.filter(isPool).map(({ name }) => name),
+    })),
+    decided: [...new Set([...cluster.passed, ...fired])],
+    undecided: [...undecided],
+  };
+}
+
+export interface ClusterWithState {
+  cluster: ReportCluster;
+  state: ClusterState;
+}
+
+export function statesOf(report: Report): ClusterWithState[] {
+  const findings = groupBy(report.findings, (finding) => finding.cluster);
+  const unknowns = groupBy(report.unknowns, (unknown) => unknown.cluster);
+  return report.clusters.map((cluster) => ({
+    cluster,
+    state: stateOf(cluster, findings.get(cluster.key) ?? [], unknowns.get(cluster.key) ?? []),
+  }));
+}
+
+/**
+ * What a state says of a finding from another time. Being absent is not enough to be "clear":
+ * its check must have had all that it needs, and have seen a pool that was at fault.
+ */
+export function statusIn(state: ClusterState, finding: FindingSummary): "open" | "clear" | "not-collected" {
+  if (state.findings.some(({ id }) => id === finding.id)) return "open";
+  const poolSeen = finding.pools.length === 0 || state.pools.some(({ name }) => finding.pools.includes(name));
+  return poolSeen && state.decided.includes(finding.check) ? "clear" : "not-collected";
+}
+
+export function oldestPoolVersion({ pools }: Pick<ClusterState, "pools">): string | null {
+  return pools.flatMap(({ version }) => version ?? []).sort(compareVersions)[0] ?? null;
+}

@@ -1,0 +1,26 @@
+import type { Cluster } from "@/lib/fleet/cluster";
+import type { Side } from "@/lib/hashes/cross-check";
+import { shortRef } from "@/lib/hashes/describe";
+import { diagnose } from "@/lib/hashes/diagnose";
+import type { Knowledge } from "./knowledge";
+import type { ReportControlPlane } from "./report";
+
+function hashesOf({ observed }: Side, recomputed: (string | null)[]): string[] {
+  const hashes = observed.length > 0 ? observed.map(({ hash }) => hash) : recomputed;
+  return [...new Set(hashes.flatMap((hash) => hash || []))].sort();
+}
+
+export function describeControlPlane(cluster: Cluster, { builds }: Knowledge): ReportControlPlane | undefined {
+  if (!cluster.controlPlane) return undefined;
+  const { namespace, hostedCluster, hostedControlPlane } = cluster.controlPlane;
+  const { operator, controlPlane, predictions } = diagnose(cluster, builds);
+  return {
+    namespace,
+    availabilityPolicy: (hostedCluster ?? hostedControlPlane)?.spec?.controllerAvailabilityPolicy ?? null,
+    operator: operator.ref && shortRef(operator.ref),
+    hashes: {
+      operator: hashesOf(operator, predictions.map((each) => each.operator.hash)),
+      controlPlane: hashesOf(controlPlane, predictions.map((each) => each.controlPlane.hash)),
+    },
+  };
+}

@@ -1,0 +1,40 @@
+import type { Severity } from "@/lib/fleet/check";
+import type { FleetOverview } from "./fleet";
+
+const HOUR = 3_600_000;
+const STEPS = 30;
+const STEP_HOURS = [1, 6, 24];
+const LONGEST_STEP_HOURS = 7 * 24;
+
+/** How far back the chart can reach. */
+export const TREND_DAYS = (STEPS * LONGEST_STEP_HOURS) / 24;
+
+export interface Span {
+  severity: Severity;
+  since: string;
+  /** Null while they are open. */
+  until: string | null;
+  count: number;
+}
+
+/** Ends at `end`, with the shortest steps that reach back to the first finding. */
+export function trendOf(spans: Span[], end: string | null): FleetOverview["trend"] {
+  if (end === null) return { stepHours: 1, steps: [] };
+  const last = Date.parse(end);
+  const first = spans.reduce((earliest, { since }) => Math.min(earliest, Date.parse(since)), last);
+  const stepHours = STEP_HOURS.find((hours) => last - first < (STEPS - 1) * hours * HOUR) ?? LONGEST_STEP_HOURS;
+  const length = stepHours * HOUR;
+  const origin = (Math.floor(last / length) - STEPS + 1) * length;
+  const steps = Array.from({ length: STEPS }, (_, index) => ({
+    start: new Date(origin + index * length).toISOString(),
+    critical: 0,
+    warning: 0,
+    info: 0,
+  }));
+  const stepAt = (time: string): number => Math.floor((Date.parse(time) - origin) / length);
+  for (const { severity, since, until, count } of spans) {
+    const open = steps.slice(Math.max(0, stepAt(since)), Math.max(0, stepAt(until ?? end) + 1));
+    for (const step of open) step[severity] += count;
+  }
+  return { stepHours, steps };
+}

@@ -1,0 +1,146 @@
+// Every cluster's history, and which of its sightings is the latest.
+import { groupBy } from "@/lib/fleet/group-by";
+import { type FindingSummary, statusIn } from "@/lib/report/cluster-state";
+import { inBatches } from "../batches";
+import type { Database, SnapshotsTable } from "../tables";
+import type { ClusterSummary, SightedState } from "./summaries";
+import { LATEST, type SightingsTable } from "./tables";
+
+export interface Sighting {
+  snapshotId: string;
+  key: string;
+  live: boolean;
+  seenAt: string;
+  /** Null: the cluster is gone. */
+  state: SightedState | null;
+}
+
+export function sightingOf(row: Omit<SightingsTable, "precedence">): Sighting {
+  return {
+    snapshotId: row.snapshot_id,
+    key: row.cluster_key,
+    live: row.live === 1,
+    seenAt: row.seen_at,
+    state: JSON.parse(row.state ?? "null") as Sighting["state"],
+  };
+}
+
+type Origin = Pick<SnapshotsTable, "id" | "kind" | "created_at">;
+
+function rowOf(snapshot: Origin, key: string, capturedAt: string | null, state: Sighting["state"]): SightingsTable {
+  const live = snapshot.kind === "pull";
+  // An input from a clock that is ahead would otherwise stay the latest until its time came.
+  const seen_at = capturedAt !== null && capturedAt > snapshot.created_at ? snapshot.created_at : (capturedAt ?? "");
+  // A guest that was pulled by itself must not hide its control plane's findings.
+  const hasControlPlane = live && (state?.covers.includes("control plane") ?? true);
+  const digits = (time: string): string => time.replace(/\D/g, "").padStart(17, "0");
+  return {
+    snapshot_id: snapshot.id,
+    cluster_key: key,
+    live: live ? 1 : 0,
+    seen_at,
+    precedence: [Number(hasControlPlane), digits(seen_at), digits(snapshot.created_at), snapshot.id].join(""),
+    state: state && JSON.stringify(state),
+  };
+}
+
+/** The clusters that a source had before, and that its pull shows it no longer has. */
+async function goneFrom(db: Database, snapshot: Origin, clusters: ClusterSummary[]): Promise<SightingsTable[]> {
+  const source = clusters.find(({ listsHosted, columns, servedBy }) => listsHosted && servedBy === columns.name);
+  if (snapshot.kind !== "pull" || !source) return [];
+  const present = new Set(clusters.map(({ key }) => key));
+  const known = await db
+    .selectFrom("fleet_clusters")
+    .select("cluster_key")
+    .where((where) => where.and({ scope: LATEST, live: 1, source: source.servedBy }))
+    .where("seen_at", "<", source.capturedAt ?? "")
+    .execute();
+  return known
+    .filter((row) => !present.has(row.cluster_key))
+    .map((row) => rowOf(snapshot, row.cluster_key, source.capturedAt, null));
+}
+
+export async function addSightings(db: Database, snapshot: Origin, clusters: ClusterSummary[]): Promise<void> {
+  const rows = [
+    ...clusters.map(({ key, capturedAt, state }) => rowOf(snapshot, key, capturedAt, state)),
+    ...(await goneFrom(db, snapshot, clusters)),
+  ];
+  for (const batch of inBatches(rows)) await db.insertInto("sightings").values(batch).execute();
+}
+
+/** An upload takes a pull's place only if it is newer, and can tell all that the pull could. */
+function outdoes(upload: Sighting, pull: Sighting): boolean {
+  if (upload.seenAt <= pull.seenAt || !upload.state?.isWhole) return false;
+  const told = ({ state }: Sighting): string[] => (state ? [...state.covers, ...state.decided] : []);
+  return told(pull).every((part) => told(upload).includes(part));
+}
+
+/** For each cluster of a snapshot, its latest sighting. With `without`, as if that snapshot were not there. */
+export async function latestSightings(
+  db: Database,
+  snapshotId: string,
+  { without = "" } = {},
+): Promise<Map<string, Sighting>> {
+  const others = db
+    .selectFrom("sightings as own")
+    .innerJoin("sightings as other", "other.cluster_key", "own.cluster_key")
+    .selectAll("other")
+    .where("own.snapshot_id", "=", snapshotId)
+    .where("other.snapshot_id", "!=", without);
+  const pulls = await others
+    .where("other.live", "=", 1)
+    .where("other.precedence", "=", (query) =>
+      query
+        .selectFrom("sightings")
+        .select("precedence")
+        .whereRef("cluster_key", "=", "own.cluster_key")
+        .where("live", "=", 1)
+        .where("snapshot_id", "!=", without)
+        .orderBy("precedence", "desc")
+        .limit(1),
+    )
+    .execute();
+  const uploads = await others.where("other.live", "=", 0).orderBy("other.precedence", "desc").execute();
+
+  const latest = new Map(pulls.map((row) => [row.cluster_key, sightingOf(row)]));
+  for (const [key, newestFirst] of groupBy(uploads.map(sightingOf), (upload) => upload.key)) {
+    const pull = latest.get(key);
+    const upload = newestFirst.find((each) => !pull || outdoes(each, pull));
+    if (upload) latest.set(key, upload);
+  }
+  return latest;
+}
+
+/** Each cluster's sightings, the newest first. */
+export async function historiesOf(db: Database, keys: string[]): Promise<Map<string, Sighting[]>> {
+  const sightings: Sighting[][] = [];
+  for (const batch of inBatches(keys)) {
+    const rows = await db
+      .selectFrom("sightings")
+      .selectAll()
+      .where("cluster_key", "in", batch)
+      .orderBy("seen_at", "desc")
+      .orderBy("precedence", "desc")
+      .execute();
+    sightings.push(rows.map(sightingOf));
+  }
+  return groupBy(sightings.flat(), (sighting) => sighting.key);
+}
+
+/**
+ * When a finding's unbroken run began, given its cluster's sightings from the latest backwards.
+ * `known` is what was worked out before, perhaps from snapshots that have since expired.
+ */
+export function sinceOf(finding: FindingSummary, newestFirst: Sighting[], known?: string | null): string | null {
+  let since: string | null = null;
+  let clearAt = "";
+  for (const { state, seenAt } of newestFirst) {
+    const status = state ? statusIn(state, finding) : "not-collected";
+    if (status === "open") since = seenAt || since;
+    if (status === "clear") {
+      clearAt = seenAt;
+      break;
+    }
+  }
+  return known && known > clearAt && (since === null || known < since) ? known : since;
+}

@@ -1,0 +1,130 @@
+// Turns a report into what the fleet's tables hold. A worker does this, so that the serving thread only inserts.
+import { digestOf } from "@/lib/capture/digest";
+import { type Screen, SCREENS } from "@/lib/fleet/check";
+import { type ClusterState, type ClusterWithState, oldestPoolVersion, statesOf } from "@/lib/report/cluster-state";
+import { type ClusterDetails, URGENCIES, type Urgency } from "@/lib/report/fleet";
+import type { Report, ReportCluster } from "@/lib/report/report";
+import { screenOf } from "@/lib/report/views";
+import type { FleetClustersTable } from "./tables";
+import { versionOrder } from "./version-order";
+
+export interface SightedState extends ClusterState {
+  /** The screens that have something to draw. */
+  screens: Screen[];
+  /** What it can speak of: "hosted clusters", "control plane", "nodes". */
+  covers: string[];
+  /** The input states its time, and was not cut short. */
+  isWhole: boolean;
+}
+
+export interface ClusterSummary {
+  key: string;
+  capturedAt: string | null;
+  /** The cluster that served it: its management cluster, or itself. A pull calls that after its source. */
+  servedBy: string;
+  /** Its HostedClusters were listed, so one that is not in the report is gone. */
+  listsHosted: boolean;
+  state: SightedState;
+  /** Lower-case text to find it by, each with the field that it is from. */
+  terms: Map<string, string>;
+  columns: Pick<
+    FleetClustersTable,
+    "name" | "urgency" | "version" | "version_order" | "pool_order" | "terms_id" | "details"
+  >;
+}
+
+/** Longer than any Kubernetes name. An index holds only so much. */
+const MAX_TERM = 253;
+
+/** PostgreSQL cannot hold a NUL. */
+export const storable = (text: string): string => text.replaceAll("\0", "\uFFFD");
+
+function termsOf(cluster: ReportCluster): ClusterSummary["terms"] {
+  const { controlPlane } = cluster;
+  const name = [...cluster.name.slice(0, MAX_TERM)];
+  const fields: Record<string, (string | null | undefined)[]> = {
+    node: cluster.nodes.map((node) => node.name),
+    pool: cluster.pools.map((pool) => pool.name),
+    hash: Object.values(controlPlane?.hashes ?? {}).flat(),
+    namespace: [cluster.namespace, controlPlane?.namespace],
+    "infra id": [cluster.infraId],
+    "cluster id": [cluster.clusterId],
+    // A search matches the start of a term, so every ending of the name is one.
+    name: [...name.map((_, index) => name.slice(index).join("")), cluster.namespace && `${cluster.namespace}/${cluster.name}`],
+  };
+  return new Map(
+    Object.entries(fields).flatMap(([field, values]) =>
+      values.flatMap((value) => (value ? [[value.slice(0, MAX_TERM).toLowerCase(), field] as const] : [])),
+    ),
+  );
+}
+
+function urgencyOf({ findings, decided, undecided }: ClusterState): Urgency {
+  return findings[0]?.severity ?? (undecided.length > 0 || decided.length === 0 ? "unchecked" : "clear");
+}
+
+/** On a screen: findings, then what can be drawn, then what could only not be checked. */
+export function screenUrgencies(state: SightedState): Pick<FleetClustersTable, `${Screen}_urgency`> {
+  function on(screen: Screen): number | null {
+    const worst = state.findings.find(({ check }) => screenOf(check) === screen);
+    if (worst) return URGENCIES.indexOf(worst.severity);
+    if (state.screens.includes(screen)) return URGENCIES.length;
+    return state.undecided.some((check) => screenOf(check) === screen) ? URGENCIES.length + 1 : null;
+  }
+  return Object.fromEntries(SCREENS.map((screen) => [`${screen}_urgency`, on(screen)])) as ReturnType<typeof screenUrgencies>;
+}
+
+function columnsOf({ cluster, state }: ClusterWithState, terms: ClusterSummary["terms"]): ClusterSummary["columns"] {
+  const { namespace, clusterId, infraId, role, capturedAt, capturedAtIsEstimate } = cluster;
+  const details: ClusterDetails = {
+    namespace,
+    clusterId,
+    infraId,
+    role,
+    capturedAt,
+    capturedAtIsEstimate,
+    operator: state.operator,
+    availabilityPolicy: cluster.controlPlane?.availabilityPolicy ?? null,
+    oldestPool: oldestPoolVersion(state),
+    nodes: cluster.nodes.length,
+    unchecked: state.undecided.length,
+  };
+  return {
+    name: storable(cluster.name.slice(0, MAX_TERM)),
+    urgency: URGENCIES.indexOf(urgencyOf(state)),
+    version: cluster.version && storable(cluster.version.slice(0, MAX_TERM)),
+    version_order: versionOrder(cluster.version),
+    pool_order: versionOrder(details.oldestPool),
+    terms_id: digestOf(JSON.stringify([...terms])).slice(0, 20),
+    details: JSON.stringify(details),
+  };
+}
+
+export function summariseClusters(report: Report, screensOf: (key: string) => Screen[]): ClusterSummary[] {
+  const names = new Map(report.clusters.map(({ key, name }) => [key, name]));
+  const operators = new Map(report.clusters.map((each) => [each.managementKey, each.controlPlane?.operator]));
+  const isCutShort = report.warnings.some(({ truncated }) => truncated);
+  return statesOf(report).map(({ cluster, state: own }) => {
+    const state = { ...own, operator: own.operator ?? operators.get(cluster.key) ?? null };
+    const covers = {
+      "hosted clusters": cluster.role === "management",
+      "control plane": cluster.controlPlaneCoverage !== undefined,
+      nodes: cluster.nodes.length > 0,
+    };
+    const terms = termsOf(cluster);
+    return {
+      key: cluster.key,
+      capturedAt: cluster.capturedAt,
+      servedBy: names.get(cluster.managementKey ?? "") ?? cluster.name,
+      listsHosted: cluster.coverage.HostedCluster === "read" || cluster.coverage.HostedCluster === "absent",
+      state: {
+        ...state,
+        screens: screensOf(cluster.key),
+        covers: Object.entries(covers).flatMap(([part, has]) => (has ? [part] : [])),
+        isWhole: !isCutShort && !cluster.capturedAtIsEstimate,
+      },
+      terms,
+      columns: columnsOf({ cluster, state }, terms),
+    };
+  });
+}

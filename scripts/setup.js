@@ -19,6 +19,6 @@ runIfChanged("npm ci --include=dev", ["package-lock.json"], "node_modules/.stamp
 runIfChanged("node scripts/build.js cli", [...shared, "cli", "components"], "dist/.stamp");
 runIfChanged(
   "node scripts/build.js web",
-  [...shared, "app", "components", "public", "next.config.js"],
+  [...shared, "app", "components", "public", "next.config.js", "instrumentation-client.ts"],
   ".next/.stamp",
 );

@@ -2,10 +2,12 @@ import type { HttpBindings } from "@hono/node-server";
 import { RESPONSE_ALREADY_SENT } from "@hono/node-server/utils/response";
 import { type Context, Hono } from "hono";
 import { bodyLimit } from "hono/body-limit";
+import { compress } from "hono/compress";
 import type { z } from "zod";
 import { ApiError, type Endpoint } from "@/lib/api/endpoint";
 import { InputError } from "@/lib/capture/input-error";
 import { describeIssue } from "@/lib/capture/root-builder";
+import { setSecurityHeaders } from "./access/headers";
 import { renderPage } from "./pages";
 import type { Call, Route } from "./route";
 import { ROUTES } from "./routes";
@@ -37,6 +39,13 @@ async function jsonBody(context: Context<Environment>, schema: Endpoint["body"])
   return validated(schema, json);
 }
 
+/** With its length, so that a short answer is not compressed. */
+function jsonResponse(value: unknown, status: number): Response {
+  const body = Buffer.from(JSON.stringify(value));
+  const headers = { "content-type": "application/json", "content-length": String(body.length) };
+  return new Response(body, { status, headers });
+}
+
 async function answer(
   { endpoint, handle }: Route,
   context: Context<Environment>,
@@ -50,7 +59,7 @@ async function answer(
     origin: new URL(context.req.url).origin,
   };
   const result: unknown = await handle(call as Call<Endpoint>, services);
-  return result instanceof Response ? result : Response.json(result, { status: endpoint.status ?? 200 });
+  return result instanceof Response ? result : jsonResponse(result, endpoint.status ?? 200);
 }
 
 function apiErrorOf(error: Error, { log }: Services): ApiError {
@@ -64,8 +73,14 @@ function apiErrorOf(error: Error, { log }: Services): ApiError {
 /** The API is answered here, in front of Next.js, which would cut or buffer a large upload. */
 export function createApp(services: Services): Hono<Environment> {
   const app = new Hono<Environment>();
+  app.use(({ env }, next) => {
+    setSecurityHeaders(env.incoming, env.outgoing, services.settings);
+    return next();
+  });
   for (const each of ROUTES)
-    app.on(each.endpoint.method, each.endpoint.path, (context) => answer(each, context, services));
+    app.on(each.endpoint.method, each.endpoint.path, compress(), (context) =>
+      answer(each, context, services),
+    );
   app.all("/api/*", () => {
     throw new ApiError(404, "not_found", "There is no such route.");
   });
@@ -75,7 +90,7 @@ export function createApp(services: Services): Hono<Environment> {
   });
   app.onError((error) => {
     const { status, code, message } = apiErrorOf(error, services);
-    return Response.json({ error: { code, message } }, { status });
+    return jsonResponse({ error: { code, message } }, status);
   });
   return app;
 }

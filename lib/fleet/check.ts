@@ -91,6 +91,12 @@ export function unknown(gap: Gap): Outcome {
   return { result: "unknown", gap };
 }
 
+/** A pass when there is neither a fault nor a gap. */
+export function outcomesOf(faults: Fault[], gaps: (Gap | undefined)[]): Outcome[] {
+  const outcomes = [...faults.map(fail), ...gaps.flatMap((gap) => (gap ? [unknown(gap)] : []))];
+  return outcomes.length > 0 ? outcomes : [pass];
+}
+
 /** The same fault has the same id in every snapshot. */
 export function findingId(check: string, clusterKey: string, cause: string): string {
   return digestOf(JSON.stringify([check, clusterKey, cause])).slice(0, 16);

@@ -1,0 +1,159 @@
+// What the Rollouts screen draws for one cluster.
+import type { Gap } from "@/lib/fleet/check";
+import type { Cluster } from "@/lib/fleet/cluster";
+import { groupBy } from "@/lib/fleet/group-by";
+import { assess, type Side } from "./assess";
+import { describeLimits, describeTerm, domainNoun, domainOfPod, exclusionsOf, isLeftOver } from "./explain";
+import { type Judgement, schedulerMessageOf } from "./judge";
+import type { Pod } from "./pod-index";
+import type { RollingUpdate } from "./strategy";
+import { isPlaced, type Workload } from "./workloads";
+
+/** A rule on hostnames makes a domain of every node, so only the telling ones are drawn. */
+const MOST_DRAWN = { held: 24, free: 3, unusable: 3, waiting: 3 };
+
+/** The worst first. */
+export const VERDICTS = ["stuck", "blocks", "short", "no-node", "unknown", "rolls"] as const;
+export type Verdict = (typeof VERDICTS)[number];
+
+export interface PodView {
+  name: string;
+  node: string;
+  /** "current" while no rollout is under way. "other" is another workload's. */
+  revision: "old" | "new" | "current" | "other";
+  /** Whether it keeps the next pod out of its domain. */
+  blocks: boolean;
+}
+
+export interface DomainView {
+  /** Null for the nodes that lack the topology label. */
+  name: string | null;
+  usableNodes: number;
+  /** Why none of its nodes is usable. Empty if one is. */
+  exclusions: string[];
+  pods: PodView[];
+}
+
+export interface WorkloadView {
+  kind: Workload["kind"];
+  namespace: string;
+  name: string;
+  source: string;
+  side: Side["name"];
+  verdict: Verdict;
+  proven: boolean;
+  short: boolean;
+  paused: boolean;
+  replicas: number;
+  rollingUpdate: RollingUpdate | null;
+  /** The two limits with their rounding written out. */
+  rounding: ReturnType<typeof describeLimits>;
+  topologyKey: string;
+  /** "zone", "node" and the like. */
+  noun: string;
+  rule: string;
+  /** Which pods carry a rule that keeps revisions apart. */
+  revisionsRepel: "template" | "old pods" | "no";
+  usableDomains: number | "unlimited" | "unknown";
+  domains: DomainView[];
+  undrawn: { held: number; free: number; unusable: number };
+  waiting: { name: string; message: string | null }[];
+  waitingCount: number;
+}
+
+export interface RolloutsView {
+  /** Those with required anti-affinity that bears on their own pods. */
+  workloads: WorkloadView[];
+  /** How many more were read and have none. */
+  unaffected: number;
+  gaps: Gap[];
+}
+
+function podsByDomain(judgement: Judgement): Map<string | undefined, PodView[]> {
+  const { pods, outdated } = judgement.workload;
+  const own = new Set(pods);
+  const blocking = new Set(judgement.conflicts.map(({ pod }) => pod));
+  const revisionOf = (pod: Pod): PodView["revision"] => {
+    if (!own.has(pod)) return "other";
+    if (outdated.size === 0) return "current";
+    return outdated.has(pod) ? "old" : "new";
+  };
+  const grouped = groupBy(new Set([...pods.filter(isPlaced), ...blocking]), (pod) =>
+    domainOfPod(judgement, pod),
+  );
+  return new Map(
+    [...grouped].map(([domain, inDomain]) => [
+      domain,
+      inDomain.map((pod) => ({
+        name: pod.metadata.name,
+        node: pod.spec?.nodeName ?? "",
+        revision: revisionOf(pod),
+        blocks: domain !== undefined && blocking.has(pod),
+      })),
+    ]),
+  );
+}
+
+function domainsOf(judgement: Judgement): Pick<WorkloadView, "domains" | "undrawn"> {
+  const { site, usable, term } = judgement;
+  const pods = podsByDomain(judgement);
+  const open = usable.domains(term.topologyKey);
+  const all = judgement.domains === null ? [] : [...site.nodes.domains(term.topologyKey)];
+  const byState = groupBy(all, ([name]) => (pods.has(name) ? "held" : open.has(name) ? "free" : "unusable"));
+  const undrawn = { held: 0, free: 0, unusable: 0 };
+  const domains = (["held", "free", "unusable"] as const).flatMap((state) => {
+    const inState = byState.get(state) ?? [];
+    undrawn[state] = Math.max(0, inState.length - MOST_DRAWN[state]);
+    return inState.slice(0, MOST_DRAWN[state]).map(([name, nodes]) => ({
+      name: name ?? null,
+      usableNodes: open.get(name)?.length ?? 0,
+      exclusions: open.has(name) ? [] : exclusionsOf(judgement, nodes),
+      pods: pods.get(name)?.slice(0, MOST_DRAWN.held) ?? [],
+    }));
+  });
+  return { domains, undrawn };
+}
+
+function workloadView(side: Side, judgement: Judgement): WorkloadView {
+  const { workload, rollout, proven, short, term, domains, waiting, repelsRevisions } = judgement;
+  const { kind, object, paused, replicas, rollingUpdate } = workload;
+  return {
+    kind,
+    namespace: object.metadata.namespace ?? "",
+    name: object.metadata.name,
+    source: object.source,
+    side: side.name,
+    verdict: rollout === "rolls" && short ? "short" : rollout,
+    proven,
+    short,
+    paused,
+    replicas,
+    rollingUpdate,
+    rounding: describeLimits(judgement),
+    topologyKey: term.topologyKey,
+    noun: domainNoun(term.topologyKey),
+    rule: describeTerm(judgement),
+    revisionsRepel: repelsRevisions ? "template" : isLeftOver(judgement) ? "old pods" : "no",
+    usableDomains: domains === Infinity ? "unlimited" : (domains ?? "unknown"),
+    ...domainsOf(judgement),
+    waiting: waiting
+      .slice(0, MOST_DRAWN.waiting)
+      .map((pod) => ({ name: pod.metadata.name, message: schedulerMessageOf(pod) ?? null })),
+    waitingCount: waiting.length,
+  };
+}
+
+/** Null when no workload was collected. */
+export function rolloutsView(cluster: Cluster): RolloutsView | null {
+  const sides = assess(cluster);
+  const read = sides.reduce((sum, side) => sum + side.workloads, 0);
+  if (read === 0) return null;
+  const workloads = sides
+    .flatMap((side) => side.judgements.map((judgement) => workloadView(side, judgement)))
+    .sort((a, b) => VERDICTS.indexOf(a.verdict) - VERDICTS.indexOf(b.verdict));
+  return {
+    workloads,
+    unaffected: read - workloads.length,
+    gaps: sides.flatMap((side) => [side.uncollected, side.uncounted].flatMap((gap) => gap ?? [])),
+  };
+}

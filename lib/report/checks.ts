@@ -1,6 +1,13 @@
 import type { Check } from "@/lib/fleet/check";
 import { mcsHashMismatch } from "@/lib/hashes/checks/mcs-hash-mismatch";
 import { mcsHashStale } from "@/lib/hashes/checks/mcs-hash-stale";
+import { numaGroupInvalid } from "@/lib/numa/checks/numa-group-invalid";
+import { numaMultiplePools } from "@/lib/numa/checks/numa-multiple-pools";
+import { numaPolicyIneffective } from "@/lib/numa/checks/numa-policy-ineffective";
+import { numaPoolPaused } from "@/lib/numa/checks/numa-pool-paused";
+import { numaPoolsOverlap } from "@/lib/numa/checks/numa-pools-overlap";
+import { replicasExceedDomains } from "@/lib/rollouts/checks/replicas-exceed-domains";
+import { rolloutDeadlock } from "@/lib/rollouts/checks/rollout-deadlock";
 import { VERSION_CHECKS } from "@/lib/versions/checks";
 import type { Knowledge } from "./knowledge";
 
@@ -14,6 +21,13 @@ export const CHECKS: Check<Knowledge>[] = [
   ...VERSION_CHECKS,
 
   // Rollouts
+  rolloutDeadlock,
+  replicasExceedDomains,
 
   // NUMA
+  numaMultiplePools,
+  numaGroupInvalid,
+  numaPoolsOverlap,
+  numaPolicyIneffective,
+  numaPoolPaused,
 ];

@@ -2,6 +2,8 @@ import { type Finding, type Screen, SEVERITIES, type Unknown } from "@/lib/fleet
 import type { Cluster, Fleet } from "@/lib/fleet/cluster";
 import { groupBy } from "@/lib/fleet/group-by";
 import { hashesView } from "@/lib/hashes/view";
+import { numaView } from "@/lib/numa/view";
+import { rolloutsView } from "@/lib/rollouts/view";
 import { CHECKS } from "./checks";
 import type { Knowledge } from "./knowledge";
 import type { Report, ReportCluster } from "./report";
@@ -12,9 +14,9 @@ const VIEWS = {
 
   hashes: hashesView,
 
-  numa: (): object | null => null,
+  numa: numaView,
 
-  rollouts: (): object | null => null,
+  rollouts: rolloutsView,
 } satisfies Record<Screen, (cluster: Cluster, knowledge: Knowledge) => object | null>;
 
 export type ClusterHeading = Pick<

@@ -1,0 +1,164 @@
+// Resolves the NUMA Resources Operator's node groups to pools and nodes, as the operator does.
+import type { Kept } from "@/lib/capture/kinds";
+import { type Cluster, type ClusterNode, isCollected } from "@/lib/fleet/cluster";
+import { isTrue } from "@/lib/kube/conditions";
+import { exclusionOf } from "@/lib/kube/scheduling";
+import { formatSelector, matchesSelector, selectorError } from "@/lib/kube/selector";
+import { ANNOTATION } from "@/lib/kube/well-known";
+
+export type Operator = Kept<"NUMAResourcesOperator">;
+export type GroupSpec = NonNullable<NonNullable<Operator["spec"]>["nodeGroups"]>[number];
+
+export const OPERATOR_NAME = "numaresourcesoperator";
+
+export interface NumaPool {
+  kind: "MachineConfigPool" | "NodePool";
+  name: string;
+  /** Absent for a NodePool that is known only from its nodes' label. */
+  object?: Kept<"MachineConfigPool" | "NodePool">;
+  machineConfigPool?: Kept<"MachineConfigPool">;
+  /** Where its exporter runs, which may be more than the pool's own nodes. */
+  nodes: ClusterNode[];
+}
+
+export interface NodeGroup {
+  index: number;
+  spec: GroupSpec;
+  /** Null when what was collected cannot tell. */
+  pools: NumaPool[] | null;
+}
+
+export interface NumaSetup {
+  cluster: Cluster;
+  operator: Operator;
+  hosted: boolean;
+  groups: NodeGroup[];
+  /** Every pool that is known, selected or not. */
+  pools: NumaPool[];
+  /** False when a pool may exist that is not in `pools`. */
+  poolsAreKnown: boolean;
+  /** False when Nodes are missing or lack their labels. */
+  nodesAreKnown: boolean;
+}
+
+/**
+ * The exporter's DaemonSet takes only the `matchLabels` of the pool's selector, and ignores which pool manages a node.
+ * See pkg/objectstate/rte in numaresources-operator.
+ */
+function exporterNodes(pool: Kept<"MachineConfigPool">, nodes: ClusterNode[]): ClusterNode[] {
+  const selector = pool.spec?.nodeSelector;
+  if (!selector) return [];
+  return nodes.filter(
+    ({ node, matchingPools }) =>
+      matchingPools.includes(pool.metadata.name) ||
+      (node &&
+        !exclusionOf(
+          { ...node, spec: { taints: node.spec?.taints } },
+          { nodeSelector: selector.matchLabels },
+        )),
+  );
+}
+
+function poolsOf(cluster: Cluster): NumaPool[] {
+  if (cluster.role !== "hosted") {
+    return cluster.objects.MachineConfigPool.map((object) => ({
+      kind: "MachineConfigPool",
+      name: object.metadata.name,
+      object,
+      machineConfigPool: object,
+      nodes: exporterNodes(object, cluster.nodes),
+    }));
+  }
+  const names = new Set([
+    ...cluster.pools.map(({ name }) => name),
+    ...cluster.nodes.flatMap(({ pool }) => pool ?? []),
+  ]);
+  return [...names].map((name) => ({
+    kind: "NodePool",
+    name,
+    object: cluster.pools.find((pool) => pool.name === name)?.object,
+    nodes: cluster.nodes.filter((node) => node.pool === name),
+  }));
+}
+
+/** The pools that the operator last worked on. Cut short at the first that is updating, so fewer prove nothing. */
+export function poolsInStatus({ status }: Operator): string[] {
+  const names = [
+    ...(status?.machineconfigpools ?? []).map(({ name }) => name),
+    ...(status?.nodeGroups ?? []).flatMap(({ selector }) => selector || []),
+  ];
+  return [...new Set(names)];
+}
+
+function arePoolsKnown(cluster: Cluster, operator: Operator, pools: NumaPool[]): boolean {
+  if (cluster.role === "hosted") {
+    return cluster.pools.length > 0 && isCollected(cluster.controlPlane ?? cluster, "NodePool");
+  }
+  // An Available operator has found its pools, so one that is missing here was left out of the collection.
+  const leftOut =
+    isTrue(operator, "Available") &&
+    poolsInStatus(operator).some((name) => !pools.some((pool) => pool.name === name));
+  return pools.length > 0 && isCollected(cluster, "MachineConfigPool") && !leftOut;
+}
+
+function resolve(spec: GroupSpec, setup: Omit<NumaSetup, "groups">): NumaPool[] | null {
+  const { poolName, machineConfigPoolSelector: selector } = spec;
+  const { pools, poolsAreKnown, hosted } = setup;
+  if (poolName && !selector) {
+    const named = pools.filter((pool) => pool.name === poolName);
+    return named.length > 0 || poolsAreKnown ? named : null;
+  }
+  if (!selector || poolName !== undefined || hosted || selectorError(selector)) return [];
+  // The selector is tested on the pool's own labels, which a pasted table does not show.
+  const whole = pools.filter((pool) => pool.object?.partial !== "table");
+  const matching = whole.filter((pool) => matchesSelector(selector, pool.object?.metadata.labels));
+  return matching.length > 1 || (poolsAreKnown && whole.length === pools.length) ? matching : null;
+}
+
+/** Undefined without an operator object. Of several, the operator reads only the one with the right name. */
+export function numaSetupOf(cluster: Cluster): NumaSetup | undefined {
+  const { NUMAResourcesOperator: operators, Node: nodes } = cluster.objects;
+  const operator = operators.find(({ metadata }) => metadata.name === OPERATOR_NAME) ?? operators[0];
+  if (!operator) return undefined;
+  const pools = poolsOf(cluster);
+  const setup = {
+    cluster,
+    operator,
+    hosted: cluster.role === "hosted",
+    pools,
+    poolsAreKnown: arePoolsKnown(cluster, operator, pools),
+    nodesAreKnown: nodes.length > 0 && isCollected(cluster, "Node") && !nodes.some((node) => node.partial),
+  };
+  const groups = (operator.spec?.nodeGroups ?? []).map((spec, index) => ({
+    index,
+    spec,
+    pools: resolve(spec, setup),
+  }));
+  return { ...setup, groups };
+}
+
+export function selectedPools({ groups }: NumaSetup): NumaPool[] {
+  return [...new Set(groups.flatMap((group) => group.pools ?? []))];
+}
+
+export function selectsSeveral(group: NodeGroup): boolean {
+  return (group.pools?.length ?? 0) > 1;
+}
+
+/** The operator takes exactly "enabled". "true" does nothing. */
+export function allowsSeveralPools({ metadata }: Operator): boolean {
+  return metadata.annotations?.[ANNOTATION.numaMultiplePools] === "enabled";
+}
+
+export function isReconciliationPaused({ metadata }: Operator): boolean {
+  return metadata.annotations?.[ANNOTATION.numaPauseReconciliation] === "enabled";
+}
+
+/** A pause holds back a configuration that the pool has yet to apply. */
+export function isHeldByPause({ machineConfigPool: pool }: NumaPool): boolean {
+  return pool?.spec?.paused === true && pool.spec.configuration?.name !== pool.status?.configuration?.name;
+}
+
+export function describeSelector({ machineConfigPoolSelector: selector }: GroupSpec): string | null {
+  return selector ? formatSelector(selector) || "{}" : null;
+}

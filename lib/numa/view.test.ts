@@ -1,0 +1,37 @@
+import { expect, test } from "vitest";
+import { fleetOf } from "@/test/builders";
+import { bySelector, nodeWithRoles, operator, pool, topology } from "@/test/numa";
+import { numaView } from "./view";
+
+const viewOf = (...objects) => numaView(fleetOf(objects).clusters[0]);
+const zones = [
+  { name: "node-0", resources: [{ name: "memory", allocatable: "2Gi", available: "1073741824" }] },
+];
+
+test("maps groups to pools to nodes, with what is wrong on each", () => {
+  const view = viewOf(
+    operator([bySelector({ numa: "yes" }), { poolName: "worker" }, { poolName: "typo" }]),
+    ...[pool("a", { numa: "yes" }), pool("b", { numa: "yes" }), pool("master"), pool("worker")],
+    nodeWithRoles("n1", "worker", "a"),
+    topology("n1", "none", { zones }),
+  );
+  expect(JSON.parse(JSON.stringify(view))).toEqual(view);
+  expect(view).toMatchObject({
+    groups: [
+      { pools: ["a", "b"], severalPools: true },
+      { pools: ["worker"], problems: [] },
+      { pools: [], problems: ["It names the MachineConfigPool typo, which does not exist."] },
+    ],
+    pools: [{ matchedLabels: ["numa=yes"], nodes: ["n1"] }, { nodes: [] }, { nodes: ["n1"] }],
+    unselectedPools: ["master"],
+    nodes: [{ pools: ["a", "worker"], overlap: true, verdict: "ineffective" }],
+  });
+  expect(view.nodes[0].zones[0].resources).toEqual([
+    { name: "memory", available: 2 ** 30, allocatable: 2 ** 31 },
+  ]);
+});
+
+test("a topology alone is shown, and a cluster with neither is null", () => {
+  expect(viewOf(topology("n1"))).toMatchObject({ operator: null, nodes: [{ verdict: "unselected" }] });
+  expect(viewOf(pool("worker"))).toBeNull();
+});

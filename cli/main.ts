@@ -3,12 +3,13 @@ import { printable } from "@/lib/report/render-text";
 import { VERSION } from "@/lib/report/version";
 import { builds } from "./commands/builds";
 import { check } from "./commands/check";
+import { collect } from "./commands/collect";
 import { hash } from "./commands/hash";
 import { preflight } from "./commands/preflight";
 import { serve } from "./commands/serve";
 
 // Every run loads these files, so each imports its heavy parts inside its action.
-const COMMANDS = [serve, check, hash, preflight, builds];
+const COMMANDS = [serve, check, collect, hash, preflight, builds];
 
 const program = new Command("skewscope")
   .description(

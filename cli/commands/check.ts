@@ -5,6 +5,7 @@ import { knowledgeWith } from "@/lib/report/knowledge";
 import { renderText } from "@/lib/report/render-text";
 import type { Report } from "@/lib/report/report";
 import { readPaths } from "@/lib/sources/archive/node/read";
+import { type LiveOptions, pullAll, withLiveOptions } from "../live";
 import { formatOption, type KnowledgeOptions, readKnowledgeFiles, withKnowledgeOptions } from "../options";
 import { terminal } from "../terminal";
 
@@ -14,11 +15,11 @@ const FORMATS = {
   html: async (report: Report) => (await import("@/lib/report/render-html")).renderHtml(report),
 };
 
-interface Options extends KnowledgeOptions {
+interface Options extends KnowledgeOptions, LiveOptions {
   format: keyof typeof FORMATS;
 }
 
-export const check = withKnowledgeOptions(new Command("check"))
+export const check = withKnowledgeOptions(withLiveOptions(new Command("check")))
   .summary("report what is wrong with a cluster, and why")
   .description("Make one report from all the inputs.")
   .argument("[path...]", "archives, folders and `oc get` output; - is standard input")
@@ -30,6 +31,7 @@ Examples:
   skewscope check must-gather.tar.gz
   skewscope check hypershift-dump/ --format json
   skewscope check must-gather.tar.gz --format html > report.html
+  skewscope check --kubeconfig ~/.kube/config --context mgmt-01
   oc get hostedcluster,nodepool,machines.cluster.x-k8s.io -A -o json | skewscope check -
 
 Exit status:
@@ -38,10 +40,14 @@ Exit status:
   2  bad usage, or a named source could not be read at all`,
   )
   .action(async (paths: string[], options: Options, command: Command) => {
-    if (paths.length === 0)
-      command.error("error: name an archive, a folder or a file, or - for standard input");
+    if (paths.length === 0 && !options.kubeconfig)
+      command.error("error: name an archive, a folder or a file, - for standard input, or a --kubeconfig");
+    if (options.context && !options.kubeconfig) command.error("error: --context needs --kubeconfig");
     const knowledge = knowledgeWith(await readKnowledgeFiles(options));
-    const report = analyse(buildFleet([await readPaths(paths)]), knowledge);
+    const captures = paths.length > 0 ? [await readPaths(paths)] : [];
+    const live = options.kubeconfig ? await pullAll(options) : { captures: [], complete: true };
+    const report = analyse(buildFleet([...captures, ...live.captures]), knowledge);
     process.stdout.write(await FORMATS[options.format](report));
-    process.exitCode = report.findings.some((finding) => finding.severity === "critical") ? 1 : 0;
+    const isCritical = report.findings.some((finding) => finding.severity === "critical");
+    process.exitCode = !live.complete ? 2 : isCritical ? 1 : 0;
   });

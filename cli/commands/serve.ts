@@ -1,4 +1,5 @@
 import { Command } from "commander";
+import { withScheduleOptions } from "../live";
 import {
   dataDirOption,
   type KnowledgeOptions,
@@ -7,8 +8,9 @@ import {
   withKnowledgeOptions,
 } from "../options";
 
-export const serve = withKnowledgeOptions(new Command("serve"))
+export const serve = withScheduleOptions(withKnowledgeOptions(new Command("serve")))
   .description("start the dashboard")
+  .optionsGroup("Server:")
   .addOption(setting("--port <number>", "0 picks a free one").default("3000"))
   .addOption(setting("--host <address>", "the address to listen on").default("127.0.0.1"))
   .addOption(dataDirOption())

@@ -2,6 +2,7 @@ export const NAVIGATION = [
   { href: "/", label: "Fleet" },
 
   { href: "/snapshots", label: "Snapshots" },
+  { href: "/sources", label: "Sources" },
   { href: "/preflight", label: "Preflight" },
   { href: "/workbench", label: "Workbench" },
 

@@ -1,7 +1,9 @@
+import type { EventEmitter } from "node:events";
 import type { Logger } from "pino";
 import type { KnowledgeFiles } from "@/lib/report/knowledge";
 import { loadKnowledgeFiles } from "@/lib/store/knowledge-files";
 import type { Database } from "@/lib/store/tables";
+import type { PullOutcome } from "./pulls/running-pull";
 import type { Settings } from "./settings";
 import type { WorkerPool } from "./workers/pool";
 
@@ -13,6 +15,10 @@ export interface Services {
   /** Uploads wait on the network, so they have threads of their own and cannot hold up `analysts`. */
   readers: WorkerPool;
   analysts: WorkerPool;
+  /** One thread for all pulls, which take turns on it while they wait for their clusters. */
+  pullers: WorkerPool;
+  /** Tells of each pull that finished or failed, on the one replica that ran it. */
+  pulls: EventEmitter<{ finished: [PullOutcome] }>;
   /** From --catalogue and --builds. */
   configuredFiles: KnowledgeFiles;
 }

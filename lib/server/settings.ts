@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { z } from "zod";
 import { isLoopback } from "./access/loopback";
+import { type LiveSettings, liveSettings, pullSettings } from "./pulls/settings";
 
 /** A flag would show in the process list, so these come from a variable, or from the file that `<variable>_FILE` names. */
 const SECRETS = {
@@ -52,6 +53,7 @@ const settingsSchema = storeSchema.extend({
   sessionHours: wholeNumber(1, 720).default(12),
   slackWebhookUrl: webUrl.optional(),
   logLevel: z.enum(["debug", "info", "warn", "error"], "Expected debug, info, warn or error").default("info"),
+  ...pullSettings,
 });
 
 export type Settings = z.output<typeof settingsSchema>;
@@ -136,6 +138,11 @@ export function parseSettings(options: object, env: Environment): Settings {
   const problems = [...listenerProblems(settings), ...signInProblems(settings)];
   if (problems.length > 0) throw refusal(problems);
   return settings;
+}
+
+/** For the commands that pull once. */
+export function parseLiveSettings(options: object): LiveSettings {
+  return parse(z.object(liveSettings), options, {});
 }
 
 /** For the commands that open the store without serving it. */

@@ -1,4 +1,4 @@
-import { once } from "node:events";
+import { EventEmitter, once } from "node:events";
 import { createServer } from "node:http";
 import { type AddressInfo, isIPv6 } from "node:net";
 import { getRequestListener } from "@hono/node-server";
@@ -7,6 +7,8 @@ import type { KnowledgeFiles } from "@/lib/report/knowledge";
 import { openStore } from "@/lib/store/open";
 import { resumeAnalyses } from "./analysis";
 import { createApp } from "./app";
+import { PullScheduler } from "./pulls/scheduler";
+import { configuredTargets } from "./pulls/settings";
 import type { Services } from "./services";
 import type { Settings } from "./settings";
 import { WorkerPool } from "./workers/pool";
@@ -23,6 +25,7 @@ export async function startServer(
   configuredFiles: KnowledgeFiles,
 ): Promise<RunningServer> {
   const log = pino({ base: null, timestamp: pino.stdTimeFunctions.isoTime }, process.stderr);
+  const targets = await configuredTargets(settings);
   const db = await openStore(settings);
   const services: Services = {
     settings,
@@ -31,6 +34,8 @@ export async function startServer(
     configuredFiles,
     readers: new WorkerPool(4),
     analysts: new WorkerPool(2),
+    pullers: new WorkerPool(1, Number.MAX_SAFE_INTEGER),
+    pulls: new EventEmitter(),
   };
 
   const listener = getRequestListener(createApp(services).fetch as never, { overrideGlobalObjects: false });
@@ -48,6 +53,9 @@ export async function startServer(
   resume(0);
   const resuming = setInterval(() => resume(MINUTE), MINUTE);
 
+  const scheduler = new PullScheduler(services, targets);
+  await scheduler.start();
+
   const host = isIPv6(settings.host) ? `[${settings.host}]` : settings.host;
   return {
     url: `http://${host}:${(server.address() as AddressInfo).port}`,
@@ -56,9 +64,10 @@ export async function startServer(
       const deadline = setTimeout(() => server.closeAllConnections(), 10_000);
       await new Promise((resolve) => server.close(resolve));
       clearTimeout(deadline);
+      await scheduler.stop();
       // The store closes first, so that an analysis cut short stays "processing" rather than "failed".
       await db.destroy();
-      await Promise.all([services.readers.close(), services.analysts.close()]);
+      await Promise.all([services.readers.close(), services.analysts.close(), services.pullers.close()]);
     },
   };
 }

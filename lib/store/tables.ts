@@ -42,11 +42,33 @@ export interface KnowledgeFilesTable {
   added_at: string;
 }
 
+/** A live cluster. It holds no credential: those stay in the kubeconfig. */
+export interface SourcesTable {
+  name: string;
+  server: string;
+  /** Renewed by every replica that has this source in its configuration. */
+  configured_until: string;
+  next_pull_at: string;
+  /** Names the pull that is under way. Past `lease_until`, another replica may take over. */
+  lease: string | null;
+  lease_until: string | null;
+  /** JSON, as are `error` and `last_success`. */
+  progress: string | null;
+  failures: number;
+  error: string | null;
+  last_success: string | null;
+  fresh_until: string | null;
+  snapshot_id: string | null;
+  /** Gzipped JSON: a guest's last Capture, for its host's next snapshot. */
+  guest_capture: Uint8Array | null;
+}
+
 export interface Tables {
   captures: CapturesTable;
   snapshots: SnapshotsTable;
   snapshot_captures: SnapshotCapturesTable;
   knowledge_files: KnowledgeFilesTable;
+  sources: SourcesTable;
 }
 
 export type Database = Kysely<Tables>;

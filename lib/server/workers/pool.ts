@@ -1,3 +1,4 @@
+import { MessagePort } from "node:worker_threads";
 import { Piscina } from "piscina";
 import { InputError } from "@/lib/capture/input-error";
 import { packagePath } from "../package-root";
@@ -15,12 +16,13 @@ export type Reply = { value: unknown } | { refusal: Pick<InputError, "code" | "m
 export class WorkerPool {
   readonly #piscina: Piscina<Job, Reply>;
 
-  constructor(maxThreads: number) {
+  constructor(maxThreads: number, concurrentTasksPerWorker = 1) {
     // Tasks wait on streams, which Piscina's blocking wait would starve.
     this.#piscina = new Piscina({
       filename: packagePath("dist/worker.js"),
       minThreads: 0,
       maxThreads,
+      concurrentTasksPerWorker,
       idleTimeout: 60_000,
       atomics: "disabled",
     });
@@ -30,7 +32,9 @@ export class WorkerPool {
     task: Task,
     input: Parameters<Tasks[Task]>[0],
   ): Promise<Awaited<ReturnType<Tasks[Task]>>> {
-    const streams = Object.values(input).filter((value) => value instanceof ReadableStream);
+    const streams = Object.values(input).filter(
+      (value) => value instanceof ReadableStream || value instanceof MessagePort,
+    );
     const reply = await this.#piscina.run({ task, input }, { transferList: streams as never });
     if ("refusal" in reply) throw new InputError(reply.refusal.code, reply.refusal.message);
     return reply.value as Awaited<ReturnType<Tasks[Task]>>;

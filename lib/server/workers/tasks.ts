@@ -15,6 +15,7 @@ import {
   packReport,
   unpackCapture,
 } from "@/lib/store/packing";
+import { pullTask } from "../pulls/task";
 
 /** All that a report depends on. */
 export interface Material {
@@ -48,6 +49,8 @@ export const TASKS = {
   async read({ body, name }: { body: ReadableStream<Uint8Array>; name: string }): Promise<PackedCapture> {
     return packCapture(await readStream(body, name));
   },
+
+  pull: pullTask,
 
   report(material: Material): PackedReport {
     return packReport(analysisOf(material).report);

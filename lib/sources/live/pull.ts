@@ -9,8 +9,6 @@ import { queriesFor, READ_FIRST } from "./queries";
 import { Slots } from "./slots";
 import type { Target } from "./targets";
 
-export const DEFAULT_REQUEST_TIMEOUT_MS = 60_000;
-export const DEFAULT_CONCURRENCY = 2;
 const READ_TIMEOUT_MINUTES = 15;
 
 const SERVED = [...new Set([...READ_FIRST, ...KIND_NAMES])].flatMap((kind) => {
@@ -43,17 +41,18 @@ class Reading {
     readonly tokenSecrets: boolean,
   ) {}
 
-  async read(resource: (typeof SERVED)[number], onPage: (objects: number) => void): Promise<void> {
+  async read(resource: (typeof SERVED)[number], onProgress: (objects: number) => void): Promise<void> {
     const { kind, plural } = resource;
     const { client } = this.discovery;
     const found = new ObjectSet();
+    onProgress(this.#seen);
     try {
       const base = await this.discovery.basePathOf(resource);
       if (base === undefined) return void (this.coverage[kind] = "absent");
       for (const query of queriesFor(kind, this.objects, this.tokenSecrets)) {
         const before = this.#seen;
         const list = await readList(client, { kind, base, plural, query }, (count) =>
-          onPage((this.#seen = before + count)),
+          onProgress((this.#seen = before + count)),
         );
         const { objects, coverage } = list.build({ path: base, layout: "live", capturedAt: null });
         found.addAll(objects);
@@ -115,7 +114,7 @@ export async function pull<Result>(
   options: PullOptions,
   use: (capture: Capture) => Result | Promise<Result>,
 ): Promise<Result> {
-  const { requestTimeoutMs = DEFAULT_REQUEST_TIMEOUT_MS, slots = new Slots(1), onProgress } = options;
+  const { requestTimeoutMs = 60_000, slots = new Slots(1), onProgress } = options;
   const overdue = new AbortController();
 
   // A dead cluster fails here, before it has taken a slot.

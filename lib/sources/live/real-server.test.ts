@@ -144,10 +144,10 @@ describe.skipIf(!programs)("pulling from a real API server", () => {
   });
 
   test("a guest's nodes, more than a page of them, join its HostedCluster by cluster id", async () => {
-    const pages = [];
-    const onProgress = ({ kind }) => kind === "Node" && pages.push(kind);
+    const counts = [];
+    const onProgress = ({ kind, objects }) => kind === "Node" && counts.push(objects);
     const guestCapture = await pullAs(guest.context("some other name"), { onProgress });
-    expect(pages).toHaveLength(2);
+    expect(counts.map((count) => count - counts[0])).toEqual([0, 500, 520]);
     expect(guestCapture.roots[0].coverage).toMatchObject({
       NUMAResourcesOperator: "read",
       HostedCluster: "absent",
@@ -263,7 +263,7 @@ describe.skipIf(!programs)("pulling from a real API server", () => {
   });
 
   test("a server killed in mid-pull gives an error and no Capture, and the other cluster is still read", async () => {
-    const onProgress = ({ kind }) => kind === "Node" && guest.kill();
+    const onProgress = ({ kind, objects }) => kind === "Node" && objects >= 500 && guest.kill();
     await expect(pullAs(guest.context("guest"), { onProgress })).rejects.toMatchObject({
       code: "unreachable",
     });

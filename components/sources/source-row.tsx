@@ -1,0 +1,122 @@
+"use client";
+
+import { History, RefreshCw, Trash2 } from "lucide-react";
+import Link from "next/link";
+import type { ReactNode } from "react";
+import { Badge, CountBadges } from "@/components/ui/badge";
+import { Button } from "@/components/ui/button";
+import { Time, WithCode } from "@/components/ui/text";
+import { pullNow, removeSource, type SourceInfo } from "@/lib/api/endpoints/sources";
+import { useApiAction } from "@/lib/api/hooks";
+import { counted } from "@/lib/fleet/wording";
+import { PullProgress } from "./pull-progress";
+import { stateOf } from "./source-state";
+
+export const COLUMNS = ["Source", "State", "Findings", "Holds", "Last good pull", "Next pull"];
+
+function Findings({ source: { snapshot, host, name } }: { source: SourceInfo }): ReactNode {
+  if (host) return <span className="text-muted">with {host}</span>;
+  if (!snapshot?.summary) return <span className="text-muted">no snapshot</span>;
+  return (
+    <Link data-row href={`/s/${snapshot.id}`} prefetch={false} className="inline-flex items-center gap-2">
+      <CountBadges counts={snapshot.summary.counts} />
+      <span className="link">
+        Open<span className="sr-only"> the latest snapshot of {name}</span>
+      </span>
+    </Link>
+  );
+}
+
+function contentsOf({ lastSuccess, host }: SourceInfo): string {
+  if (!lastSuccess) return "";
+  if (host) return "a guest cluster";
+  return lastSuccess.hostedClusters > 0
+    ? counted(lastSuccess.hostedClusters, "hosted cluster")
+    : "one cluster";
+}
+
+export function SourceRow({ source }: { source: SourceInfo }): ReactNode {
+  const { name, server, configured, lastSuccess, error } = source;
+  const { tone, label, detail } = stateOf(source);
+  const pull = useApiAction(pullNow);
+  const remove = useApiAction(removeSource);
+  const refusal = pull.error ?? remove.error;
+  const isBusy = source.progress !== null || source.queued || pull.isPending;
+  return (
+    <>
+      <tr className={detail || refusal ? "*:border-b-0!" : ""}>
+        <th scope="row" className="max-w-md truncate font-medium" title={`${name} (${server})`}>
+          {name} <span className="ml-1 text-xs font-normal text-muted">{server.replace("https://", "")}</span>
+        </th>
+        <td>
+          <Badge tone={tone}>{label}</Badge>
+        </td>
+        <td>
+          <Findings source={source} />
+        </td>
+        <td className="text-muted">{contentsOf(source)}</td>
+        <td>
+          {lastSuccess ? (
+            <span
+              className="inline-flex items-center gap-2"
+              title={`${counted(lastSuccess.objects, "object")} in ${lastSuccess.seconds.toFixed(1)} s`}
+            >
+              <Time value={lastSuccess.capturedAt} />
+              {source.stale && (
+                <Badge tone="warning" icon={History}>
+                  stale
+                </Badge>
+              )}
+            </span>
+          ) : (
+            <span className="text-muted">Never</span>
+          )}
+        </td>
+        <td className="w-72 max-w-72">
+          <PullProgress source={source} />
+        </td>
+        <td className="py-0! text-right">
+          {configured ? (
+            <Button
+              look="quiet"
+              icon={RefreshCw}
+              aria-label={`Pull now: ${name}`}
+              aria-disabled={isBusy}
+              className="h-7! aria-disabled:opacity-50"
+              onClick={() => isBusy || pull.mutate({ body: { name } })}
+            >
+              Pull now
+            </Button>
+          ) : (
+            <Button
+              look="quiet"
+              icon={Trash2}
+              aria-label={`Remove ${name}`}
+              className="h-7!"
+              onClick={() => remove.mutate({ query: { name } })}
+            >
+              Remove
+            </Button>
+          )}
+        </td>
+      </tr>
+      {(detail || refusal) && (
+        <tr>
+          <td colSpan={COLUMNS.length + 1} className="pt-0! pl-6! wrap-anywhere whitespace-normal text-muted">
+            {configured && error && (
+              <>
+                <Time value={error.at} />:{" "}
+              </>
+            )}
+            <WithCode>{detail ?? ""}</WithCode>{" "}
+            {refusal && (
+              <span role="alert" className="text-critical">
+                {refusal.message}
+              </span>
+            )}
+          </td>
+        </tr>
+      )}
+    </>
+  );
+}

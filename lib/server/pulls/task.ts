@@ -1,0 +1,60 @@
+// The part of a pull that runs in the worker thread: all of the network and the parsing.
+import type { MessagePort } from "node:worker_threads";
+import type { Capture, Root } from "@/lib/capture/capture";
+import { pull } from "@/lib/sources/live/pull";
+import { PullError } from "@/lib/sources/live/pull-error";
+import { Slots } from "@/lib/sources/live/slots";
+import type { Target } from "@/lib/sources/live/targets";
+import { packCapture, type PackedCapture } from "@/lib/store/packing";
+import type { PullFailure, PullSuccess } from "@/lib/store/sources";
+import type { PullSettings } from "./settings";
+
+export interface PullJob extends Pick<PullSettings, "tokenSecrets" | "pullConcurrency" | "requestTimeout"> {
+  target: Target;
+  /** Takes a PullProgress after each page. */
+  progress: MessagePort;
+}
+
+export interface Pulled {
+  capture: PackedCapture;
+  success: PullSuccess;
+  /** Nothing says that it has a control plane of its own. */
+  mayBeGuest: boolean;
+}
+
+let slots: Slots | undefined;
+
+function pack(whole: Capture): Pulled {
+  const { objects, coverage, capturedAt } = whole.roots[0] as Root & { capturedAt: string };
+  const capture = packCapture(whole);
+  const hostedClusterIds = (objects.HostedCluster ?? []).flatMap(({ spec }) => spec?.clusterID || []);
+  const topology = objects.Infrastructure?.[0]?.status?.controlPlaneTopology ?? "External";
+  return {
+    capture,
+    mayBeGuest: topology === "External" && hostedClusterIds.length === 0,
+    success: {
+      capturedAt,
+      seconds: (Date.now() - Date.parse(capturedAt)) / 1000,
+      digest: capture.digest,
+      objects: Object.values(objects).reduce((sum, list) => sum + list.length, 0),
+      coverage,
+      clusterId: objects.ClusterVersion?.[0]?.spec?.clusterID || null,
+      hostedClusterIds,
+    },
+  };
+}
+
+export async function pullTask(job: PullJob): Promise<Pulled | { failure: Omit<PullFailure, "at"> }> {
+  const options = {
+    tokenSecrets: job.tokenSecrets,
+    requestTimeoutMs: job.requestTimeout * 1000,
+    slots: (slots ??= new Slots(job.pullConcurrency)),
+    onProgress: (progress: unknown) => job.progress.postMessage(progress),
+  };
+  try {
+    return await pull(job.target, options, pack);
+  } catch (error) {
+    if (error instanceof PullError) return { failure: { code: error.code, message: error.message } };
+    throw error;
+  }
+}

@@ -3,7 +3,7 @@ import { type Command, Option } from "commander";
 import { type Capture, captureOf } from "@/lib/capture/capture";
 import { listed } from "@/lib/fleet/wording";
 import { printable } from "@/lib/report/render-text";
-import { repeatable } from "./options";
+import { repeatable, withVariable } from "./options";
 
 export interface LiveOptions {
   kubeconfig?: string[];
@@ -29,7 +29,7 @@ export function withLiveOptions(command: Command): Command {
 }
 
 /** Only `serve` takes these from the environment, so that `check FILE` in its pod pulls nothing. */
-export function withScheduleOptions(command: Command): Command {
+export function addScheduleOptions(command: Command): void {
   // A plain flag would be switched on by any value of its variable, even "false".
   const options = [
     ...liveOptions("--token-secrets [true|false]"),
@@ -37,9 +37,7 @@ export function withScheduleOptions(command: Command): Command {
     new Option("--pull-interval <minutes>", "how often to pull each cluster; 15 by default"),
   ];
   command.optionsGroup("Live clusters (docs/live-clusters.md):");
-  for (const option of options)
-    command.addOption(option.env(`SKEWSCOPE_${option.name().toUpperCase().replaceAll("-", "_")}`));
-  return command;
+  for (const option of options) command.addOption(withVariable(option));
 }
 
 /** A cluster that fails becomes a warning, so that the others are still reported. Throws if they all fail. */

@@ -22,7 +22,10 @@ export function repeatable(flags: string, description: string): Option {
 
 /** A flag that can also be set as a variable: --data-dir is SKEWSCOPE_DATA_DIR. */
 export function setting(flags: string, description: string): Option {
-  const option = new Option(flags, description);
+  return withVariable(new Option(flags, description));
+}
+
+export function withVariable(option: Option): Option {
   return option.env(`SKEWSCOPE_${option.name().toUpperCase().replaceAll("-", "_")}`);
 }
 

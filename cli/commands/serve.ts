@@ -1,5 +1,5 @@
 import { Command } from "commander";
-import { withScheduleOptions } from "../live";
+import { addScheduleOptions } from "../live";
 import {
   dataDirOption,
   type KnowledgeOptions,
@@ -8,9 +8,8 @@ import {
   withKnowledgeOptions,
 } from "../options";
 
-export const serve = withScheduleOptions(withKnowledgeOptions(new Command("serve")))
+export const serve = withKnowledgeOptions(new Command("serve"))
   .description("start the dashboard")
-  .optionsGroup("Server:")
   .addOption(setting("--port <number>", "0 picks a free one").default("3000"))
   .addOption(setting("--host <address>", "the address to listen on").default("127.0.0.1"))
   .addOption(dataDirOption())
@@ -44,3 +43,5 @@ Secrets have no flag. Set the variable, or <variable>_FILE to the file that hold
     for (const signal of ["SIGINT", "SIGTERM"])
       process.once(signal, () => void server.close().then(() => process.exit(0)));
   });
+
+addScheduleOptions(serve);

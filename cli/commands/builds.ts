@@ -51,7 +51,7 @@ const add = new Command("add")
 Example:
   git -C hypershift fetch origin pull/5359/head
   skewscope builds add hypershift FETCH_HEAD
-  skewscope preflight dump.tar.gz --builds skewscope-builds.json --operator COMMIT`,
+  skewscope preflight dump.tar.gz --builds skewscope-builds.json --operator FETCH_HEAD`,
   )
   .action(
     async (

@@ -8,7 +8,7 @@ import {
   type PreflightCluster,
   type PreflightTarget,
 } from "@/lib/hashes/preflight";
-import { preflightRows, summarisePreflight } from "@/lib/hashes/preflight-summary";
+import { describeTargetBuilds, preflightRows, summarisePreflight } from "@/lib/hashes/preflight-summary";
 import { toCsv } from "@/lib/report/csv";
 import { knowledgeWith } from "@/lib/report/knowledge";
 import { printable } from "@/lib/report/render-text";
@@ -47,6 +47,7 @@ function textOf(result: Preflight): string {
     : [];
   return [
     printable(summarisePreflight(result)),
+    paint("faint", printable(describeTargetBuilds(result))),
     "",
     ...groups,
     ...hint,

@@ -156,10 +156,10 @@ function QuietClusters({ items }: { items: Item[] }): ReactNode {
             return (
               <tr key={cluster.key}>
                 <td>
+                  <span className="text-muted">{cluster.namespace && `${cluster.namespace}/`}</span>
                   <QueryLink data-row set={{ cluster: cluster.key, page: null }} className="link">
                     {cluster.name}
-                  </QueryLink>{" "}
-                  <span className="text-muted">{cluster.namespace}</span>
+                  </QueryLink>
                 </td>
                 <td title={view.note ?? undefined}>
                   <Badge tone={STATES[view.state].tone}>{STATES[view.state].label}</Badge>

@@ -20,9 +20,9 @@ const COLUMNS = [
   "Build",
   "HyperShift Operator",
   "Control plane",
-  "OCPBUGS-50860 fix",
+  "Edits the text before hashing",
   "Commits",
-  "Read at",
+  "Source of",
   "From",
 ];
 

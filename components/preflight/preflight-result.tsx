@@ -15,7 +15,7 @@ import { QueryLink } from "@/components/ui/query-link";
 import { EmptyState } from "@/components/ui/states";
 import { Time } from "@/components/ui/text";
 import type { Preflight, PreflightCluster, PreflightGroup } from "@/lib/hashes/preflight";
-import { summarisePreflight } from "@/lib/hashes/preflight-summary";
+import { describeTargetBuilds, summarisePreflight } from "@/lib/hashes/preflight-summary";
 import { ClusterDrawer } from "./cluster-drawer";
 import { VERDICT_TONES, VerdictBadge } from "./verdict-badge";
 
@@ -96,10 +96,10 @@ function ClusterTable({ clusters }: { clusters: PreflightCluster[] }): ReactNode
                 <VerdictBadge verdict={cluster.verdict} />
               </td>
               <td>
+                <span className="text-muted">{cluster.namespace && `${cluster.namespace}/`}</span>
                 <QueryLink data-row set={{ cluster: cluster.key }} className="link">
                   {cluster.name}
                 </QueryLink>{" "}
-                <span className="text-muted">{cluster.namespace}</span>{" "}
                 {cluster.mismatchedNow && <Badge tone="warning">mismatched now</Badge>}
               </td>
               <td className="font-mono">{cluster.release ?? "–"}</td>
@@ -153,7 +153,9 @@ export function PreflightResult({
     <>
       <Notice tone={VERDICT_TONES[result.incomplete && worst.verdict === "safe" ? "unknown" : worst.verdict]}>
         <p className="text-base font-semibold">{summarisePreflight(result)}</p>
-        <p>{result.scope}</p>
+        <p>
+          {describeTargetBuilds(result)} {result.scope}
+        </p>
         {Object.values(result.targetBuilds).some((ids) => ids?.length === 0) && (
           <Link href="/builds" className="link">
             Add the missing build from its source

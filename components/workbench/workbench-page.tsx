@@ -29,11 +29,18 @@ const EXAMPLE = {
   message: "machine-config-server configmap is out of date, waiting for update bb4e4b46 != 64075657",
 };
 
-function MessageAnswer({ reading }: { reading: MessageReading }): ReactNode {
-  const givers = (builds: Build[]): string =>
-    builds.length > 0
-      ? `comes from ${builds.map(({ id }) => id).join(", ")}`
-      : "comes from no known build for this configuration";
+function MessageAnswer({ reading, all }: { reading: MessageReading; all: Build[] }): ReactNode {
+  function givers(builds: Build[]): string {
+    const names = (some: Build[]): string =>
+      listed(
+        some.map(({ id }) => id),
+        all.length,
+      );
+    const others = all.filter((build) => !builds.includes(build));
+    if (builds.length === 0) return "comes from no known build for this configuration";
+    if (others.length === 0) return "comes from every known build";
+    return `comes from ${others.length < builds.length ? `every known build but ${names(others)}` : names(builds)}`;
+  }
   const isExplained = reading.controlPlaneBuilds.length > 0 && reading.operatorBuilds.length > 0;
   return (
     <Notice tone={isExplained ? "info" : "warning"}>
@@ -116,16 +123,18 @@ function Answer({
       : "Every pair would agree";
   return (
     <>
-      {comparison.problem && <Notice tone="critical">This does not decode: {comparison.problem}.</Notice>}
-      {comparison.ignored.length > 0 && (
-        <Notice tone="warning">
-          No build knows {listed(comparison.ignored)}, so it is left out of every hash. Keys are
-          case-sensitive.
-        </Notice>
-      )}
-      {reading && pairs.length > 0 && <MessageAnswer reading={reading} />}
-      {selected && (
-        <>
+      <div className="space-y-3 lg:row-span-2">
+        {comparison.problem && <Notice tone="critical">This does not decode: {comparison.problem}.</Notice>}
+        {comparison.ignored.length > 0 && (
+          <Notice tone="warning">
+            No build knows {listed(comparison.ignored)}, so it is left out of every hash. Keys are
+            case-sensitive.
+          </Notice>
+        )}
+        {reading && pairs.length > 0 && (
+          <MessageAnswer reading={reading} all={[...comparison.byHash.values()].flat()} />
+        )}
+        {selected && (
           <Section title={verdict} aside={<CsvButton name="workbench" rows={() => csvRows(pairs)} />}>
             <AgreementMatrix comparison={comparison} selected={selected} onSelect={setChosen} />
             <p className="mt-1 text-xs text-muted">
@@ -133,9 +142,9 @@ function Answer({
               not reported outages.
             </p>
           </Section>
-          <PairDetail prediction={selected} />
-        </>
-      )}
+        )}
+      </div>
+      {selected && <PairDetail prediction={selected} />}
     </>
   );
 }
@@ -167,31 +176,29 @@ export function WorkbenchPage(): ReactNode {
         Which builds agree on a configuration? It runs in your browser and stores nothing. It neither
         validates nor defaults as an API server would, so paste what <code>oc get</code> prints.
       </HashToolsHeader>
-      <div className="grid items-start gap-4 lg:grid-cols-[minmax(0,2fr)_minmax(0,3fr)]">
+      <div className="grid items-start gap-4 grid-cols-1 lg:grid-cols-[minmax(0,3fr)_minmax(0,4fr)] lg:grid-rows-[auto_1fr]">
         <div className="space-y-3">
           <label className="block font-semibold">
             HostedCluster or spec.configuration
-            {box("text", 26, "YAML or JSON")}
+            {box("text", 15, "YAML or JSON")}
           </label>
           <label className="block font-semibold">
             NodePool message <span className="font-normal text-muted">(optional)</span>
-            {box("message", 3, "… configmap is out of date, waiting for update A != B")}
+            {box("message", 2, "… configmap is out of date, waiting for update A != B")}
           </label>
         </div>
-        <div className="space-y-3">
-          {!paste && (
-            <EmptyState title="Paste a configuration">
-              <p>Every pair of HyperShift Operator and control plane builds is compared as you type.</p>
-              <Button className="mt-3 text-ink" onClick={() => setInput(EXAMPLE)}>
-                Try an example
-              </Button>
-            </EmptyState>
-          )}
-          {paste && "error" in paste && <Notice tone="critical">{paste.error}</Notice>}
-          {paste && "value" in paste && comparison && (
-            <Answer comparison={comparison} readAs={paste.readAs} message={`${input.message}\n${text}`} />
-          )}
-        </div>
+        {!paste && (
+          <EmptyState title="Paste a configuration">
+            <p>Every pair of HyperShift Operator and control plane builds is compared as you type.</p>
+            <Button className="mt-3 text-ink" onClick={() => setInput(EXAMPLE)}>
+              Try an example
+            </Button>
+          </EmptyState>
+        )}
+        {paste && "error" in paste && <Notice tone="critical">{paste.error}</Notice>}
+        {paste && "value" in paste && comparison && (
+          <Answer comparison={comparison} readAs={paste.readAs} message={`${input.message}\n${text}`} />
+        )}
       </div>
     </div>
   );

@@ -23,6 +23,7 @@ it("names a build by its tag, and takes a release from its branch", async () => 
   expect(await read({}, "release-4.30")).toMatchObject({
     id: "v0.9.0",
     tags: ["v0.9.0"],
+    branches: ["release-4.30"],
     releases: ["4.30"],
   });
 });

@@ -21,6 +21,7 @@ function readBuild(directory: string, ref: string, cache: SourceCache): Build {
   const checkout = new Checkout(directory, ref);
   const module = new GoModule(checkout, cache);
   const [commit, tags] = [checkout.commit.slice(0, 12), checkout.tags()];
+  const isBranch = /^[a-z][\w./-]*$/i.test(ref) && !tags.includes(ref) && !checkout.commit.startsWith(ref);
   return {
     id: tags[0] ?? commit,
     date: checkout.date(),
@@ -28,6 +29,7 @@ function readBuild(directory: string, ref: string, cache: SourceCache): Build {
     ...readHashFunction(module),
     ...readDialect(checkout),
     tags,
+    ...(isBranch && { branches: [ref] }),
     releases: /(?:^|\/)release-(\d+\.\d+)$/.exec(ref)?.slice(1) ?? [],
     commits: [commit],
   };

@@ -30,12 +30,12 @@ export function tagRange({ tags }: Pick<Build, "tags">): string {
 }
 
 /** Which build it is, and how that is known. */
-export function describeIdentity({ builds, basis, ref, how, reproduced }: Side): string {
+export function describeIdentity({ builds, basis, ref, how }: Identity): string {
   const named = ref && `${shortRef(ref)}, from ${how}`;
   const ids = `${builds.length > 1 ? "one of the builds" : "build"} ${listed(builds.map(({ id }) => id))}`;
   if (basis === "none") return named ? `${named}. It is not a known build.` : `Unknown: ${how}.`;
   if (basis === "hash") return `${named ?? `Unnamed: ${how}`}. Going by its hash alone, it acts like ${ids}.`;
-  return `${named}. That is ${ids}${reproduced ? ", which gives the hash that it wrote" : ""}.`;
+  return `${named}. That is ${ids}.`;
 }
 
 /** Why a configuration that decodes has no hash. */

@@ -33,6 +33,17 @@ export function summarisePreflight(result: Preflight): string {
   return headline(result) + caveat;
 }
 
+/** A name such as main means the build as it was on the day given. */
+export function describeTargetBuilds({ target, targetBuilds }: Preflight): string {
+  return (["operator", "release"] as const)
+    .flatMap((part) => {
+      const builds = targetBuilds[part]?.map(({ id, date }) => `${id} (source of ${date})`);
+      const taken = builds?.length ? `was taken as build ${builds.join(" or ")}` : "is not a known build";
+      return builds ? [`${shortRef(target[part] ?? "")} ${taken}.`] : [];
+    })
+    .join(" ");
+}
+
 /** The header, then a row for each cluster. */
 export function preflightRows({ target, clusters }: Preflight): (string | number | null)[][] {
   const header =

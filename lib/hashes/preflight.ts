@@ -66,8 +66,8 @@ export interface PreflightGroup extends Pick<Judgement, "verdict" | "cause" | "f
 export interface Preflight {
   schemaVersion: 1;
   target: PreflightTarget;
-  /** The ids of the builds that each target may be: none if it is not known, and null if it was not asked for. */
-  targetBuilds: Record<keyof PreflightTarget, string[] | null>;
+  /** The builds that each target may be: none if it is not known, and null if it was not asked for. */
+  targetBuilds: Record<keyof PreflightTarget, Pick<Build, "id" | "date">[] | null>;
   analysedWith: { builds: string };
   scope: string;
   /** The worst first, then the largest. */
@@ -218,11 +218,12 @@ export function preflight(fleet: Fleet, target: PreflightTarget, table: BuildTab
     .filter(({ role }) => role === "hosted")
     .map(describeCluster)
     .sort(byVerdict);
-  const ids = (candidates?: Candidates): string[] | null => candidates?.builds.map(({ id }) => id) ?? null;
+  const named = (candidates?: Candidates): Pick<Build, "id" | "date">[] | null =>
+    candidates?.builds.map(({ id, date }) => ({ id, date })) ?? null;
   return {
     schemaVersion: 1,
     target,
-    targetBuilds: { operator: ids(targets.operator), release: ids(targets.release) },
+    targetBuilds: { operator: named(targets.operator), release: named(targets.release) },
     analysedWith: { builds: table.version },
     scope: PREFLIGHT_SCOPE,
     groups: groupByCause(clusters),

@@ -43,10 +43,20 @@ export function configurationsOf(cluster: Cluster): Record<"declared" | "copied"
   return { declared, copied };
 }
 
-export function recompute({ value, altered }: Configuration, build: Build): Recomputed {
+function recomputeOnce({ value, altered }: Configuration, build: Build): Recomputed {
   const { text, hash } = hashConfiguration(value, build);
   if (!altered) return { build, text, hash };
   return { build, text, hash: (Object.hasOwn(altered.hashes, build.id) && altered.hashes[build.id]) || null };
+}
+
+// Cross-checking, predicting, the evidence and the screen all ask for the same few hashes.
+const recomputed = new WeakMap<Configuration, WeakMap<Build, Recomputed>>();
+
+export function recompute(configuration: Configuration, build: Build): Recomputed {
+  const byBuild = recomputed.get(configuration) ?? new WeakMap<Build, Recomputed>();
+  const result = byBuild.get(build) ?? recomputeOnce(configuration, build);
+  recomputed.set(configuration, byBuild.set(build, result));
+  return result;
 }
 
 /** What each operator hashes once both have caught up with the configuration. */
@@ -61,8 +71,8 @@ export function areEqual(a: Recomputed, b: Recomputed): boolean {
   return a.hash !== null && b.hash !== null ? a.hash === b.hash : a.text === b.text;
 }
 
-function throughOperator(configuration: Configuration, operator: Build, controlPlane: Build): Recomputed {
-  const copy = hashConfiguration(copyToControlPlane(configuration.value, operator), controlPlane);
+function throughOperator(configuration: Configuration, copied: unknown, controlPlane: Build): Recomputed {
+  const copy = hashConfiguration(copied, controlPlane);
   if (!configuration.altered) return { build: controlPlane, text: copy.text, hash: copy.hash };
   // A hash kept from before masking holds for the copy only if the copy loses nothing.
   const direct = recompute(configuration, controlPlane);
@@ -77,8 +87,9 @@ export function predict(
 ): Prediction[] {
   return operators.flatMap((operatorBuild) => {
     const operator = recompute(configuration, operatorBuild);
+    const copied = copyToControlPlane(configuration.value, operatorBuild);
     return controlPlanes.map((build) => {
-      const controlPlane = throughOperator(configuration, operatorBuild, build);
+      const controlPlane = throughOperator(configuration, copied, build);
       const decodes = operator.text !== null && controlPlane.text !== null;
       return { operator, controlPlane, agrees: decodes ? areEqual(operator, controlPlane) : null };
     });

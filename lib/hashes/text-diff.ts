@@ -13,29 +13,26 @@ export interface DiffLine extends TextLine {
   side: "both" | "first" | "second";
 }
 
-const TOKEN = /"(?:[^"\\]|\\.)*"|[^]/gu;
+const STRING = /"[^"\\]*(?:\\.[^"\\]*)*"/;
+/** A bracket, or a member up to its comma or its opening bracket. */
+const LINE = new RegExp(String.raw`[[\]{}]|(?:${STRING.source}|[^,[\]{}])+[[{]?`, "g");
 
 /** Splits a hashed text without parsing it, because the mapper can leave it invalid as JSON. */
-function splitLines(text: string): TextLine[] {
-  const lines: TextLine[] = [];
-  const open: { path: string; isList: boolean }[] = [];
-  let pending: string[] = [];
-  const flush = (): void => {
-    if (pending.length === 0) return;
-    const parent = open.at(-1);
-    const step = parent?.isList ? "[]" : `.${pending[0]?.slice(1, -1)}`;
-    const path = parent ? `${parent.path}${step}`.replace(/^\./, "") : "";
-    lines.push({ path, depth: open.length, text: pending.join("") });
-    pending = [];
-  };
-  for (const [token] of text.matchAll(TOKEN)) {
-    if (!",]}".includes(token)) pending.push(token);
-    if (",[]{}".includes(token)) flush();
-    if ("[{".includes(token)) open.push({ path: lines.at(-1)?.path ?? "", isList: token === "[" });
-    if ("]}".includes(token)) lines.push({ path: open.pop()?.path ?? "", depth: open.length, text: token });
-  }
-  flush();
-  return lines;
+function splitLines(whole: string): TextLine[] {
+  const open: TextLine[] = [];
+  return (whole.match(LINE) ?? []).map((text) => {
+    if (text === "]" || text === "}") return { path: open.pop()?.path ?? "", depth: open.length, text };
+    const line = { path: pathOf(text, open.at(-1)), depth: open.length, text };
+    if (text.endsWith("[") || text.endsWith("{")) open.push(line);
+    return line;
+  });
+}
+
+function pathOf(text: string, parent: TextLine | undefined): string {
+  if (!parent) return "";
+  if (parent.text.endsWith("[")) return `${parent.path}[]`;
+  const key = text.slice(1, text.indexOf('":'));
+  return parent.path ? `${parent.path}.${key}` : key;
 }
 
 /** Past this many changed lines, the whole of each text is shown as changed. */
@@ -50,7 +47,7 @@ export function diffTexts(first: string, second: string): DiffLine[] {
   ];
   return changes.flatMap(({ value, removed, added }) => {
     const side = removed ? "first" : added ? "second" : "both";
-    return value.map((line): DiffLine => ({ ...line, side }));
+    return value.map(({ path, depth, text }): DiffLine => ({ path, depth, text, side }));
   });
 }
 

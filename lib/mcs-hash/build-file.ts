@@ -23,6 +23,7 @@ const shape = z.object({
         shortEscapes: z.boolean(),
         omitzero: z.boolean(),
         tags: z.array(label),
+        branches: z.array(label).optional(),
         releases: z.array(z.string().regex(/^\d+\.\d+$/)),
         commits: z.array(z.string().regex(/^[0-9a-f]{12}$/)),
       }),

@@ -49,6 +49,15 @@ it("extends a known build, but never changes what its id hashes to", () => {
   expect(findBuild(apart, "main")).toEqual(main);
 });
 
+it("takes a branch to be the last build added by it, even over a bundled id", () => {
+  const files = [
+    packBuilds([{ ...next, branches: ["main"] }]),
+    packBuilds([{ ...main, id: "later", branches: ["main"] }]),
+  ];
+  expect(findBuild(addBuilds(bundledBuilds, files.slice(0, 1)), "main")?.id).toBe("v0.2.0");
+  expect(findBuild(addBuilds(bundledBuilds, files), "main")?.id).toBe("later");
+});
+
 it("refuses a file whose structs loop or unfold without bound", () => {
   const file = { ...packBuilds([{ ...next, layout: { struct: [] } }]) };
   const doubling = Array.from({ length: 30 }, (_, n) => ["a", "b"].map((name) => [name, `#${n}`]));

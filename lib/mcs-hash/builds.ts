@@ -17,6 +17,8 @@ export interface Build extends GoDialect {
   /** Whether the text passes through the fix for OCPBUGS-50860 before it is hashed. */
   mapper: boolean;
   tags: string[];
+  /** The other refs that it was added by, such as main or FETCH_HEAD. They move, so only the last build added has each. */
+  branches?: string[];
   /** The OpenShift minors, such as 4.17, of which some z-stream may carry this build as its control plane operator. */
   releases: string[];
   /** The first 12 digits of each commit. */
@@ -50,7 +52,11 @@ const union = (a: string[], b: string[]): string[] => [...new Set([...a, ...b])]
  * A build with a known id extends that build. If it hashes differently it gets an id of its own, because Captures keep
  * hashes by id.
  */
-export function withBuild(builds: Build[], added: Build): Build[] {
+export function withBuild(earlier: Build[], added: Build): Build[] {
+  const stays = (branch: string): boolean => !added.branches?.includes(branch);
+  const builds = earlier.map((build) =>
+    build.branches ? { ...build, branches: build.branches.filter(stays) } : build,
+  );
   const known = builds.find(({ id }) => id === added.id);
   if (!known) return [...builds, added];
   if (!hashAlike(known, added)) return withBuild(builds, { ...added, id: `${added.id}+added` });
@@ -58,6 +64,7 @@ export function withBuild(builds: Build[], added: Build): Build[] {
     ...known,
     date: added.date > known.date ? added.date : known.date,
     tags: union(known.tags, added.tags),
+    ...(added.branches && { branches: union(known.branches ?? [], added.branches) }),
     releases: union(known.releases, added.releases),
     commits: union(known.commits, added.commits),
   });
@@ -85,14 +92,15 @@ export function tableAtVersion(files: BuildFile[], version: string): BuildTable 
 
 const SHORTEST_COMMIT = 7;
 
-/** The build of a tag (with or without its v), a commit or a build id. An ambiguous commit prefix names none. */
+/** The build of a tag (with or without its v), an added branch, a commit or a build id. */
 export function findBuild(table: BuildTable, ref: string): Build | undefined {
-  const named = table.builds.findLast(
-    ({ id, tags }) => id === ref || tags.includes(ref) || tags.includes(`v${ref}`),
-  );
+  const named =
+    table.builds.find(({ branches }) => branches?.includes(ref)) ??
+    table.builds.findLast(({ id, tags }) => id === ref || tags.includes(ref) || tags.includes(`v${ref}`));
   if (named || !/^[0-9a-f]+$/i.test(ref) || ref.length < SHORTEST_COMMIT || ref.length > 40) return named;
   const prefix = ref.toLowerCase().slice(0, 12);
   const matches = (build: Build): string[] => build.commits.filter((commit) => commit.startsWith(prefix));
+  // An ambiguous prefix names no build.
   if (new Set(table.builds.flatMap(matches)).size !== 1) return undefined;
   return table.builds.findLast((build) => matches(build).length > 0);
 }

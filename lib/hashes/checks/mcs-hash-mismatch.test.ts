@@ -161,6 +161,7 @@ describe("cannot tell", () => {
       [operatorAt(UNKNOWN_COMMIT), operatorDeployment("x:v0.1.55"), cluster],
     ],
     ["oc get hostedclusters", [fixed, workers()]],
+    ["oc get hostedclusters", [mcsConfigMap(good)]],
     ["machine-config-server", [operatorAt(commitOf("main")), configured(OIDC_UID, "4.19.0")]],
     ["oc adm inspect", [fixed, configured({}, "5.9.0"), mcsConfigMap("0badf00d")]],
   ])("and says to run %s", (command, objects) => {

@@ -8,6 +8,7 @@ import {
   failingFor,
   fieldsAtFault,
   gapOf,
+  hostedClusterGap,
   whyUnexplained,
 } from "../describe";
 import { diagnose, type Diagnosis, GRACE_MINUTES } from "../diagnose";
@@ -86,13 +87,18 @@ function unexplained(cluster: Cluster, diagnosis: Diagnosis, failure: Failure): 
   };
 }
 
+/** `oc adm inspect` on a control plane's namespace collects the hash, but nothing that names its cluster. */
+function holdsUnclaimedHash({ objects }: Cluster): boolean {
+  return objects.ConfigMap.some(({ data }) => data?.["configuration-hash"] !== undefined);
+}
+
 export const mcsHashMismatch: Check<{ builds: BuildTable }> = {
   id: "mcs-hash-mismatch",
   title: "The operators hash the configuration differently",
   rule: "The ignition server gives a node its payload only if the HyperShift Operator and the control plane operator computed the same hash of spec.configuration. Builds that encode it differently never do.",
   screen: "hashes",
   run(cluster, { builds }) {
-    if (cluster.role !== "hosted") return [];
+    if (cluster.role !== "hosted") return holdsUnclaimedHash(cluster) ? [unknown(hostedClusterGap)] : [];
     const diagnosis = diagnose(cluster, builds);
     const { verdict, failures } = diagnosis;
     switch (verdict.state) {

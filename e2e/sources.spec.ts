@@ -1,0 +1,66 @@
+import { readFileSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import { refuse, startFaultyApi } from "../test/faulty-api";
+import { writeKubeconfig } from "../test/kubeconfig";
+import { scratchDir, startServer } from "../test/server";
+import { expect, expectAccessible, test } from "./fixtures";
+
+test("with no kubeconfig, the page says how to give one", async ({ page }) => {
+  await page.goto("/sources");
+  await expect(page.getByText("skewscope serve --kubeconfig")).toBeVisible();
+  await page.getByRole("link", { name: "How to connect clusters" }).click();
+  await expect(page.getByRole("heading", { level: 1, name: "Live clusters" })).toBeVisible();
+});
+
+test.describe("with live clusters", () => {
+  const ODD_NAME = "default/api-<b>x</b>:6443/kube:admin";
+  let api, folder, live;
+
+  test.beforeEach(async () => {
+    api = await startFaultyApi({ clusters: 2 });
+    api.intercept = ({ url }, response) => /mgmt-02.*\/machines\?/.test(url) && refuse(response, 403);
+    folder = scratchDir();
+    const contexts = [{ ...api.contexts[0], name: ODD_NAME }, api.contexts[1]];
+    live = await startServer({
+      dataDir: folder,
+      args: ["--kubeconfig", writeKubeconfig(join(folder, "kubeconfig"), contexts)],
+    });
+  });
+
+  test.afterEach(async ({ page }) => {
+    await page.close();
+    await Promise.all([live.stop(), api.stop()]);
+    rmSync(folder, { recursive: true });
+  });
+
+  test("pull now shows progress, and an expired login leaves the last snapshot, marked stale", async ({
+    page,
+  }) => {
+    await page.goto(`${live.url}/sources`);
+    const row = page.getByRole("row").filter({ hasText: ODD_NAME }).first();
+    await expect(row).toContainText("connected");
+    await expect(page.getByText("Forbidden to list Machine.")).toBeVisible();
+    await expect(page.getByRole("rowheader")).toContainText(["mgmt-02", ODD_NAME]);
+
+    let held;
+    api.intercept = ({ url }, response) =>
+      held ? refuse(response, 401) : url.includes("/pods") && (held = response);
+    await row.getByRole("button", { name: "Pull now" }).click();
+    await expect(row).toContainText(/Pod, \d+ objects so far/);
+    await expectAccessible(page);
+    refuse(held, 401);
+    await expect(row).toContainText("login expired");
+    await expect(row).toContainText("stale");
+    await expect(page.getByText("Log in again with oc login")).toBeVisible();
+
+    await page.getByRole("searchbox").fill("stale");
+    await expect(page).toHaveURL(/q=stale/);
+    await expect(page.getByRole("rowheader")).toHaveCount(1);
+    const download = page.waitForEvent("download");
+    await page.getByRole("button", { name: "Download sources as CSV" }).click();
+    expect(readFileSync(await (await download).path(), "utf8")).toContain("login expired");
+
+    await row.getByRole("link", { name: "Open the latest snapshot" }).click();
+    await expect(page.getByText("tenant-0001").first()).toBeVisible();
+  });
+});

@@ -10,6 +10,10 @@ export function analysedWith({ catalogue, builds }: Knowledge): Report["analysed
   return { skewscope: VERSION, catalogue: catalogue.version, builds: builds.version };
 }
 
+export function isSameAnalysis(a: Report["analysedWith"], b: Report["analysedWith"]): boolean {
+  return a.skewscope === b.skewscope && a.catalogue === b.catalogue && a.builds === b.builds;
+}
+
 function findingOf(check: string, cluster: string, { cause, ...fault }: Fault): Finding {
   const id = findingId(check, cluster, cause);
   const unproven = fault.confidence === "suspected" && fault.severity === "critical";

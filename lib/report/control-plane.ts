@@ -10,7 +10,10 @@ function hashesOf({ observed }: Side, recomputed: (string | null)[]): string[] {
   return [...new Set(hashes.flatMap((hash) => hash || []))].sort();
 }
 
-export function describeControlPlane(cluster: Cluster, { builds }: Knowledge): ReportControlPlane | undefined {
+export function describeControlPlane(
+  cluster: Cluster,
+  { builds }: Knowledge,
+): ReportControlPlane | undefined {
   if (!cluster.controlPlane) return undefined;
   const { namespace, hostedCluster, hostedControlPlane } = cluster.controlPlane;
   const { operator, controlPlane, predictions } = diagnose(cluster, builds);
@@ -19,8 +22,14 @@ export function describeControlPlane(cluster: Cluster, { builds }: Knowledge): R
     availabilityPolicy: (hostedCluster ?? hostedControlPlane)?.spec?.controllerAvailabilityPolicy ?? null,
     operator: operator.ref && shortRef(operator.ref),
     hashes: {
-      operator: hashesOf(operator, predictions.map((each) => each.operator.hash)),
-      controlPlane: hashesOf(controlPlane, predictions.map((each) => each.controlPlane.hash)),
+      operator: hashesOf(
+        operator,
+        predictions.map((each) => each.operator.hash),
+      ),
+      controlPlane: hashesOf(
+        controlPlane,
+        predictions.map((each) => each.controlPlane.hash),
+      ),
     },
   };
 }

@@ -22,7 +22,8 @@ export function trendOf(spans: Span[], end: string | null): FleetOverview["trend
   if (end === null) return { stepHours: 1, steps: [] };
   const last = Date.parse(end);
   const first = spans.reduce((earliest, { since }) => Math.min(earliest, Date.parse(since)), last);
-  const stepHours = STEP_HOURS.find((hours) => last - first < (STEPS - 1) * hours * HOUR) ?? LONGEST_STEP_HOURS;
+  const stepHours =
+    STEP_HOURS.find((hours) => last - first < (STEPS - 1) * hours * HOUR) ?? LONGEST_STEP_HOURS;
   const length = stepHours * HOUR;
   const origin = (Math.floor(last / length) - STEPS + 1) * length;
   const steps = Array.from({ length: STEPS }, (_, index) => ({

@@ -1,4 +1,4 @@
-import { type Finding, type Screen, SEVERITIES, type Unknown } from "@/lib/fleet/check";
+import { type Finding, type Screen, SCREENS, SEVERITIES, type Unknown } from "@/lib/fleet/check";
 import type { Cluster, Fleet } from "@/lib/fleet/cluster";
 import { groupBy } from "@/lib/fleet/group-by";
 import { hashesView } from "@/lib/hashes/view";
@@ -50,6 +50,11 @@ export interface ViewQuery {
   limit: number;
 }
 
+function drawn(screen: Screen, cluster: Cluster, knowledge: Knowledge): ViewItem["view"] | null {
+  const draw: (cluster: Cluster, knowledge: Knowledge) => ViewItem["view"] | null = VIEWS[screen];
+  return draw(cluster, knowledge);
+}
+
 export function headingOf({
   key,
   name,
@@ -63,6 +68,11 @@ export function headingOf({
 
 export function screenOf(check: string): Screen | undefined {
   return CHECKS.find(({ id }) => id === check)?.screen;
+}
+
+/** The screens that have something to draw for a cluster. */
+export function screensOf(cluster: Cluster, knowledge: Knowledge): Screen[] {
+  return SCREENS.filter((screen) => drawn(screen, cluster, knowledge) !== null);
 }
 
 function matches(cluster: Cluster, { cluster: key, q = "" }: ViewQuery): boolean {
@@ -82,10 +92,9 @@ function matches(cluster: Cluster, { cluster: key, q = "" }: ViewQuery): boolean
 export function viewPage(fleet: Fleet, report: Report, knowledge: Knowledge, query: ViewQuery): ViewPage {
   const onScreen = ({ check }: { check: string }): boolean => screenOf(check) === query.screen;
   const findings = groupBy(report.findings.filter(onScreen), (finding) => finding.cluster);
-  const draw: (cluster: Cluster, knowledge: Knowledge) => ViewItem["view"] | null = VIEWS[query.screen];
   const chosen = fleet.clusters.filter((cluster) => matches(cluster, query));
   const items = chosen.flatMap((cluster): ViewItem[] => {
-    const view = draw(cluster, knowledge);
+    const view = drawn(query.screen, cluster, knowledge);
     return view ? [{ cluster: headingOf(cluster), view, findings: findings.get(cluster.key) ?? [] }] : [];
   });
   const rank = ({ findings: [worst] }: ViewItem): number =>

@@ -4,6 +4,7 @@ import type { Capture } from "@/lib/capture/capture";
 import { captureDigest } from "@/lib/capture/digest";
 import type { Report } from "@/lib/report/report";
 import { capturedAtOf, type Counts, countsOf, verdictOf } from "@/lib/report/verdict";
+import type { ClusterSummary } from "./fleet/summaries";
 
 export interface PackedCapture {
   digest: string;
@@ -24,6 +25,8 @@ export interface PackedReport {
   body: Uint8Array;
   capturedAt: string | null;
   summary: ReportSummary;
+  /** Given when its clusters are to join the fleet. */
+  clusters?: ClusterSummary[];
 }
 
 export function packCapture(capture: Capture): PackedCapture {
@@ -53,4 +56,8 @@ export function packReport(report: Report): PackedReport {
       analysedWith: report.analysedWith,
     },
   };
+}
+
+export function unpackReport(body: Uint8Array): Report {
+  return JSON.parse(gunzipSync(body).toString()) as Report;
 }

@@ -1,4 +1,7 @@
 import { randomBytes } from "node:crypto";
+import { dropFrozenFleet, freezeFleet } from "./fleet/frozen";
+import { addToFleet, dropSightings, lockFleet, removeFromFleet } from "./fleet/latest";
+import { LATEST } from "./fleet/tables";
 import type { PackedCapture, PackedReport, ReportSummary } from "./packing";
 import type { Database, SnapshotsTable } from "./tables";
 
@@ -53,14 +56,20 @@ function inLockOrder<Row extends { digest: string }>(rows: Row[]): Row[] {
   return rows.toSorted((a, b) => a.digest.localeCompare(b.digest, "en"));
 }
 
-/** Commits a snapshot with its Captures, ready to be analysed. The id is the only key to its link, so it cannot be guessed. */
-export async function createSnapshot(db: Database, { captures, ...snapshot }: NewSnapshot): Promise<string> {
+/** The id is the only key to its link, so it cannot be guessed. */
+async function insertSnapshot(db: Database, snapshot: Omit<NewSnapshot, "captures">): Promise<string> {
   const id = randomBytes(16).toString("hex");
-  await db.transaction().execute(async (transaction) => {
-    await transaction
-      .insertInto("snapshots")
-      .values({ ...snapshot, id, status: "processing", pinned: 0, created_at: new Date().toISOString() })
-      .execute();
+  await db
+    .insertInto("snapshots")
+    .values({ ...snapshot, id, status: "processing", pinned: 0, created_at: new Date().toISOString() })
+    .execute();
+  return id;
+}
+
+/** Commits a snapshot with its Captures, ready to be analysed. */
+export function createSnapshot(db: Database, { captures, ...snapshot }: NewSnapshot): Promise<string> {
+  return db.transaction().execute(async (transaction) => {
+    const id = await insertSnapshot(transaction, snapshot);
     const placed = captures.map((capture, position) => ({ ...capture, position }));
     for (const { digest, body, rootTimes, position } of inLockOrder(placed)) {
       await transaction
@@ -74,28 +83,46 @@ export async function createSnapshot(db: Database, { captures, ...snapshot }: Ne
         .values({ snapshot_id: id, position, digest, root_times: JSON.stringify(rootTimes) })
         .execute();
     }
+    return id;
   });
-  return id;
+}
+
+/** Commits the fleet as it is now, ready to be analysed. */
+export function shareFleet(db: Database): Promise<string> {
+  return db.transaction().execute(async (transaction) => {
+    await lockFleet(transaction);
+    const id = await insertSnapshot(transaction, {
+      kind: "shared",
+      source: "shared from the fleet",
+      title: "The fleet, frozen",
+    });
+    await freezeFleet(transaction, id);
+    return id;
+  });
 }
 
 /** The first report stands: a second analysis of the same snapshot changes nothing, and gives false. */
-export async function saveReport(
+export function saveReport(
   db: Database,
   id: string,
-  { body, capturedAt, summary }: PackedReport,
+  { body, capturedAt, summary, clusters }: PackedReport,
 ): Promise<boolean> {
-  const { numUpdatedRows } = await db
-    .updateTable("snapshots")
-    .set({
-      status: "ready",
-      report: Buffer.from(body),
-      captured_at: capturedAt,
-      summary: JSON.stringify(summary),
-    })
-    .where("id", "=", id)
-    .where("status", "=", "processing")
-    .executeTakeFirstOrThrow();
-  return numUpdatedRows > 0;
+  return db.transaction().execute(async (transaction) => {
+    await lockFleet(transaction);
+    const { numUpdatedRows } = await transaction
+      .updateTable("snapshots")
+      .set({
+        status: "ready",
+        report: Buffer.from(body),
+        captured_at: capturedAt,
+        summary: JSON.stringify(summary),
+      })
+      .where("id", "=", id)
+      .where("status", "=", "processing")
+      .executeTakeFirstOrThrow();
+    if (numUpdatedRows > 0 && clusters) await addToFleet(transaction, id, clusters);
+    return numUpdatedRows > 0;
+  });
 }
 
 export async function saveFailure(db: Database, id: string, error: string): Promise<void> {
@@ -139,12 +166,14 @@ export async function unfinishedSnapshots(db: Database, createdBefore: Date): Pr
   return rows.map((row) => row.id);
 }
 
-export async function loadCaptures(db: Database, id: string): Promise<PackedCapture[]> {
+/** Captures that were given together. A frozen fleet has none but those of a `part`. */
+export async function loadCaptures(db: Database, id: string, part = ""): Promise<PackedCapture[]> {
   const rows = await db
     .selectFrom("snapshot_captures")
     .innerJoin("captures", "captures.digest", "snapshot_captures.digest")
     .select(["captures.digest", "body", "root_times"])
     .where("snapshot_id", "=", id)
+    .where("part", "=", part)
     .orderBy("position")
     .execute();
   return rows.map(({ root_times, ...row }) => ({
@@ -174,37 +203,74 @@ export async function annotateSnapshot(
 }
 
 /** Also deletes the Captures that no other snapshot names. */
+async function emptySnapshot(transaction: Database, id: string): Promise<void> {
+  const emptied = {
+    source: "",
+    title: null,
+    note: null,
+    error: null,
+    summary: null,
+    report: null,
+    captured_at: null,
+  };
+  await transaction
+    .updateTable("snapshots")
+    .set({ status: "deleted", ...emptied })
+    .where("id", "=", id)
+    .execute();
+  const unlinked = await transaction
+    .deleteFrom("snapshot_captures")
+    .where("snapshot_id", "=", id)
+    .returning("digest")
+    .execute();
+  for (const { digest } of inLockOrder(unlinked)) {
+    // Waits for a snapshot that is naming this Capture right now, so that the next statement sees it.
+    await transaction.updateTable("captures").set({ digest }).where("digest", "=", digest).execute();
+    await transaction
+      .deleteFrom("captures")
+      .where("digest", "=", digest)
+      .where(({ not, exists, selectFrom }) =>
+        not(exists(selectFrom("snapshot_captures").select("digest").where("digest", "=", digest))),
+      )
+      .execute();
+  }
+}
+
 export async function deleteSnapshot(db: Database, id: string): Promise<void> {
   await db.transaction().execute(async (transaction) => {
-    const emptied = {
-      source: "",
-      title: null,
-      note: null,
-      error: null,
-      summary: null,
-      report: null,
-      captured_at: null,
-    };
-    await transaction
-      .updateTable("snapshots")
-      .set({ status: "deleted", ...emptied })
-      .where("id", "=", id)
-      .execute();
-    const unlinked = await transaction
-      .deleteFrom("snapshot_captures")
-      .where("snapshot_id", "=", id)
-      .returning("digest")
-      .execute();
-    for (const { digest } of inLockOrder(unlinked)) {
-      // Waits for a snapshot that is naming this Capture right now, so that the next statement sees it.
-      await transaction.updateTable("captures").set({ digest }).where("digest", "=", digest).execute();
-      await transaction
-        .deleteFrom("captures")
-        .where("digest", "=", digest)
-        .where(({ not, exists, selectFrom }) =>
-          not(exists(selectFrom("snapshot_captures").select("digest").where("digest", "=", digest))),
-        )
-        .execute();
-    }
+    await lockFleet(transaction);
+    await removeFromFleet(transaction, id);
+    await dropFrozenFleet(transaction, id);
+    await emptySnapshot(transaction, id);
+  });
+}
+
+/** Deletes the oldest pull from before that time that is neither pinned nor any cluster's latest. Gives its id. */
+export function expireSnapshot(db: Database, createdBefore: Date): Promise<string | undefined> {
+  return db.transaction().execute(async (transaction) => {
+    await lockFleet(transaction);
+    const expired = await transaction
+      .selectFrom("snapshots")
+      .select("id")
+      .where((where) => where.and({ kind: "pull", pinned: 0 }))
+      .where("status", "in", ["ready", "failed"])
+      .where("created_at", "<", createdBefore.toISOString())
+      .where(({ not, exists, selectFrom }) =>
+        not(
+          exists(
+            selectFrom("fleet_clusters")
+              .select("scope")
+              .whereRef("snapshot_id", "=", "id")
+              .where("scope", "=", LATEST),
+          ),
+        ),
+      )
+      .orderBy("created_at")
+      .limit(1)
+      .executeTakeFirst();
+    if (!expired) return undefined;
+    await dropSightings(transaction, expired.id);
+    await emptySnapshot(transaction, expired.id);
+    return expired.id;
   });
 }

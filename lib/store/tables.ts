@@ -1,4 +1,5 @@
-import type { Kysely } from "kysely";
+import type { Generated, Kysely } from "kysely";
+import type { FleetTables } from "./fleet/tables";
 
 // Times are ISO 8601 text in UTC and flags are 0 or 1, which SQLite and PostgreSQL read and sort alike.
 
@@ -10,7 +11,8 @@ export interface CapturesTable {
 
 export interface SnapshotsTable {
   id: string;
-  kind: "upload" | "demo" | "pull";
+  /** "shared" is the fleet, frozen. */
+  kind: "upload" | "demo" | "pull" | "shared";
   /** A deleted snapshot keeps only its row, emptied, so that its links can say what happened. */
   status: "processing" | "ready" | "failed" | "deleted";
   /** The uploaded file's name, or the kubeconfig context's. */
@@ -33,6 +35,8 @@ export interface SnapshotCapturesTable {
   digest: string;
   /** JSON: each root's capture time. The digest ignores time, so one stored Capture serves several moments. */
   root_times: string;
+  /** In a frozen fleet, the snapshot that it came from. Only Captures of one part were given together. */
+  part: Generated<string>;
 }
 
 export interface KnowledgeFilesTable {
@@ -63,7 +67,7 @@ export interface SourcesTable {
   guest_capture: Uint8Array | null;
 }
 
-export interface Tables {
+export interface Tables extends FleetTables {
   captures: CapturesTable;
   snapshots: SnapshotsTable;
   snapshot_captures: SnapshotCapturesTable;

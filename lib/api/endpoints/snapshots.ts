@@ -6,7 +6,7 @@ import { endpoint, pageQuery, userText } from "../endpoint";
 
 export const snapshotParams = z.object({ id: userText(100) });
 
-const kind = z.enum(["upload", "demo", "pull"]);
+const kind = z.enum(["upload", "demo", "pull", "shared"]);
 const count = z.number().int();
 
 export const snapshotSchema = z.object({
@@ -110,7 +110,8 @@ export const getReport = endpoint({
 export const getView = endpoint({
   method: "GET",
   path: "/api/v1/snapshots/:id/views/:screen",
-  summary: "What one screen draws for a page of clusters, those with findings first",
+  summary:
+    "What one screen draws for a page of clusters, those with findings first. The id `latest` is the fleet.",
   access: "reader",
   params: snapshotParams.extend({ screen: z.enum(SCREENS) }),
   query: z.object({ cluster: userText(200).optional(), q: userText(300).optional(), ...pageQuery(20, 100) }),

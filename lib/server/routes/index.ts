@@ -1,4 +1,5 @@
 import type { Route } from "../route";
+import { fleetRoutes } from "./fleet";
 import { preflightRoutes } from "./preflight";
 import { serviceRoutes } from "./service";
 import { snapshotRoutes } from "./snapshots";
@@ -7,6 +8,7 @@ import { sourceRoutes } from "./sources";
 export const ROUTES: Route[] = [
   ...serviceRoutes,
   ...snapshotRoutes,
+  ...fleetRoutes,
   ...sourceRoutes,
   ...preflightRoutes,
   // One line for each file of this folder.

@@ -5,8 +5,10 @@ import { ApiError } from "@/lib/api/endpoint";
 import * as api from "@/lib/api/endpoints/snapshots";
 import { analysedWith } from "@/lib/report/analyse";
 import { knowledgeWith } from "@/lib/report/knowledge";
+import { LATEST } from "@/lib/store/fleet/tables";
 import * as store from "@/lib/store/snapshots";
-import { analyseSnapshot, materialOf } from "../analysis";
+import { analyseSnapshot, currentReport, materialOf } from "../analysis";
+import { fleetView } from "../fleet-view";
 import { route } from "../route";
 import { knowledgeFilesOf, type Services } from "../services";
 
@@ -18,7 +20,10 @@ export async function requireSnapshot({ db }: Services, id: string): Promise<api
       "not_found",
       "This server has no such snapshot. Check that the link is whole, and that it is for this server.",
     );
-  if (snapshot.status === "deleted") throw new ApiError(410, "deleted", "This snapshot was deleted.");
+  if (snapshot.status === "deleted") {
+    const why = snapshot.kind === "pull" ? " Pulls expire unless they are pinned." : "";
+    throw new ApiError(410, "deleted", `This snapshot was deleted.${why}`);
+  }
   return { ...snapshot, status: snapshot.status };
 }
 
@@ -47,6 +52,12 @@ async function firstReport(services: Services, { id, status }: api.SnapshotInfo)
 export const snapshotRoutes = [
   route(api.createSnapshot, async ({ query, incoming, origin }, services) => {
     const base = query.base === undefined ? undefined : await requireSnapshot(services, query.base);
+    if (base?.kind === "shared")
+      throw new ApiError(
+        400,
+        "bad_request",
+        "Files cannot be added to a frozen fleet. Upload them by themselves.",
+      );
     const earlier = base ? await store.loadCaptures(services.db, base.id) : [];
     const body = Readable.toWeb(incoming) as ReadableStream<Uint8Array>;
     const capture = await services.readers.run("read", { body, name: query.name });
@@ -67,7 +78,7 @@ export const snapshotRoutes = [
 
   route(api.listSnapshots, async ({ query: { kind, ...page } }, { db }) => {
     const { total, items } = await store.listSnapshots(db, {
-      kinds: kind ? [kind] : ["upload", "demo"],
+      kinds: kind ? [kind] : ["upload", "demo", "shared"],
       ...page,
     });
     return { total, items: items as api.SnapshotInfo[] };
@@ -97,16 +108,15 @@ export const snapshotRoutes = [
     const packed =
       query.as === "first"
         ? await firstReport(services, snapshot)
-        : (await services.analysts.run("report", await materialOf(services, snapshot.id))).body;
+        : (await currentReport(services, snapshot)).body;
     // Passed on as text: parsing a large report here would hold up other requests.
     return new Response(await promisify(gunzip)(packed), { headers: { "content-type": "application/json" } });
   }),
 
   route(api.getView, async ({ params, query }, services) => {
-    const { id } = await requireSnapshot(services, params.id);
-    return services.analysts.run("view", {
-      ...(await materialOf(services, id)),
-      query: { ...query, screen: params.screen },
-    });
+    const view = { ...query, screen: params.screen };
+    if (params.id === LATEST || (await requireSnapshot(services, params.id)).kind === "shared")
+      return fleetView(services, params.id, view);
+    return services.analysts.run("view", { ...(await materialOf(services, params.id)), query: view });
   }),
 ];

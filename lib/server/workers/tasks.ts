@@ -1,19 +1,30 @@
 // Everything that parses or analyses. These run in worker threads, so that they never hold up a page.
 import { buildFleet } from "@/lib/fleet/build-fleet";
+import type { Finding } from "@/lib/fleet/check";
 import type { Fleet } from "@/lib/fleet/cluster";
 import { type Preflight, preflight, type PreflightTarget } from "@/lib/hashes/preflight";
 import { tableAtVersion } from "@/lib/mcs-hash/builds";
 import { analyse, analysedWith } from "@/lib/report/analyse";
 import { type Knowledge, type KnowledgeFiles, knowledgeWith } from "@/lib/report/knowledge";
+import { mergeReports, reportOn } from "@/lib/report/merge";
 import type { Report } from "@/lib/report/report";
-import { type ViewPage, viewPage, type ViewQuery } from "@/lib/report/views";
+import {
+  type ClusterHeading,
+  headingOf,
+  screensOf,
+  type ViewPage,
+  viewPage,
+  type ViewQuery,
+} from "@/lib/report/views";
 import { readStream } from "@/lib/sources/archive/node/read";
+import { summariseClusters } from "@/lib/store/fleet/summaries";
 import {
   packCapture,
   type PackedCapture,
   type PackedReport,
   packReport,
   unpackCapture,
+  unpackReport,
 } from "@/lib/store/packing";
 import { pullTask } from "../pulls/task";
 
@@ -21,28 +32,34 @@ import { pullTask } from "../pulls/task";
 export interface Material {
   captures: PackedCapture[];
   files: KnowledgeFiles;
+  /** The keys of the clusters to speak of, if not all of them. */
+  only?: string[];
 }
 
 interface Analysis {
-  key: string;
   fleet: Fleet;
   knowledge: Knowledge;
   report: Report;
 }
 
-// A reader moves between the screens of one snapshot, so the last analysis is kept.
-let last: Analysis | undefined;
+// A reader moves between the screens of one snapshot, so the last one is kept.
+let last: { key: string; fleet: Fleet; report?: Report } | undefined;
 
-export function analysisOf({ captures, files }: Material): Analysis {
+export function analysisOf({ captures, files, only }: Material): Analysis {
   const knowledge = knowledgeWith(files);
   const key = JSON.stringify([
     captures.map(({ digest, rootTimes }) => [digest, rootTimes]),
     analysedWith(knowledge),
   ]);
-  if (last?.key === key) return last;
-  last = undefined;
-  const fleet = buildFleet(captures.map(unpackCapture));
-  return (last = { key, fleet, knowledge, report: analyse(fleet, knowledge) });
+  if (last?.key !== key) {
+    last = undefined;
+    last = { key, fleet: buildFleet(captures.map(unpackCapture)) };
+  }
+  if (!only)
+    return { fleet: last.fleet, knowledge, report: (last.report ??= analyse(last.fleet, knowledge)) };
+  const wanted = new Set(only);
+  const fleet = { ...last.fleet, clusters: last.fleet.clusters.filter((cluster) => wanted.has(cluster.key)) };
+  return { fleet, knowledge, report: analyse(fleet, knowledge) };
 }
 
 export const TASKS = {
@@ -54,6 +71,37 @@ export const TASKS = {
 
   report(material: Material): PackedReport {
     return packReport(analysisOf(material).report);
+  },
+
+  /** The report, with what the fleet keeps of each cluster. */
+  firstReport(material: Material): PackedReport {
+    const { fleet, report, knowledge } = analysisOf(material);
+    const screens = new Map(fleet.clusters.map((cluster) => [cluster.key, screensOf(cluster, knowledge)]));
+    return { ...packReport(report), clusters: summariseClusters(report, (key) => screens.get(key) ?? []) };
+  },
+
+  merge({
+    parts,
+    files,
+  }: {
+    parts: { report: Uint8Array; keys: string[] }[];
+    files: KnowledgeFiles;
+  }): PackedReport {
+    const reports = parts.map(({ report, keys }) => reportOn(unpackReport(report), keys));
+    return packReport(mergeReports(reports, analysedWith(knowledgeWith(files))));
+  },
+
+  finding({
+    report,
+    id,
+  }: {
+    report: Uint8Array;
+    id: string;
+  }): { finding: Finding; cluster: ClusterHeading } | undefined {
+    const { findings, clusters } = unpackReport(report);
+    const finding = findings.find((each) => each.id === id);
+    const cluster = clusters.find(({ key }) => key === finding?.cluster);
+    return finding && cluster && { finding, cluster: headingOf(cluster) };
   },
 
   view({ query, ...material }: Material & { query: ViewQuery }): ViewPage {

@@ -36,18 +36,28 @@ function matching(db: Database, scope: string, filters: FleetFilters): Matching 
 }
 
 async function countOf(query: Matching): Promise<number> {
-  const { total } = await query.select((select) => select.fn.countAll().as("total")).executeTakeFirstOrThrow();
+  const { total } = await query
+    .select((select) => select.fn.countAll().as("total"))
+    .executeTakeFirstOrThrow();
   return Number(total);
 }
 
-async function withFindings(db: Database, scope: string, rows: FleetClustersTable[]): Promise<FleetCluster[]> {
+async function withFindings(
+  db: Database,
+  scope: string,
+  rows: FleetClustersTable[],
+): Promise<FleetCluster[]> {
   if (rows.length === 0) return [];
   const isStale = await staleSources(db, scope);
   const found = await db
     .selectFrom("fleet_findings")
     .select(["cluster_key", "finding_id as id", "check_id as check", "severity", "summary", "since"])
     .where("scope", "=", scope)
-    .where("cluster_key", "in", rows.map((row) => row.cluster_key))
+    .where(
+      "cluster_key",
+      "in",
+      rows.map((row) => row.cluster_key),
+    )
     .orderBy("cluster_key")
     .orderBy("position")
     .execute();
@@ -72,26 +82,51 @@ function sorted(query: Matching, { sort, order }: Pick<FleetQuery, "sort" | "ord
     const first = sort === "findings" ? query.orderBy("urgency", order) : query;
     return first.orderBy("name", order).orderBy("cluster_key", order);
   }
-  const column = ({ version: "version_order", pool: "pool_order", since: "since", captured: "seen_at" } as const)[sort];
-  return query.orderBy(column, (by) => by[order]().nullsLast()).orderBy("name").orderBy("cluster_key");
+  const column = (
+    { version: "version_order", pool: "pool_order", since: "since", captured: "seen_at" } as const
+  )[sort];
+  return query
+    .orderBy(column, (by) => by[order]().nullsLast())
+    .orderBy("name")
+    .orderBy("cluster_key");
 }
 
-export async function listClusters(db: Database, scope: string, query: FleetQuery): Promise<{ total: number; items: FleetCluster[] }> {
+export async function listClusters(
+  db: Database,
+  scope: string,
+  query: FleetQuery,
+): Promise<{ total: number; items: FleetCluster[] }> {
   const chosen = matching(db, scope, query);
   const rows = await sorted(chosen, query).selectAll().offset(query.offset).limit(query.limit).execute();
   return { total: await countOf(chosen), items: await withFindings(db, scope, rows) };
 }
 
-export async function findCluster(db: Database, scope: string, key: string): Promise<FleetCluster | undefined> {
-  const rows = await db.selectFrom("fleet_clusters").selectAll().where((where) => where.and({ scope, cluster_key: key })).execute();
+export async function findCluster(
+  db: Database,
+  scope: string,
+  key: string,
+): Promise<FleetCluster | undefined> {
+  const rows = await db
+    .selectFrom("fleet_clusters")
+    .selectAll()
+    .where((where) => where.and({ scope, cluster_key: key }))
+    .execute();
   return (await withFindings(db, scope, rows))[0];
 }
 
 /** A cluster of exactly that name comes first, and then problems. */
-export async function searchClusters(db: Database, scope: string, q: string, limit: number): Promise<{ total: number; items: SearchHit[] }> {
+export async function searchClusters(
+  db: Database,
+  scope: string,
+  q: string,
+  limit: number,
+): Promise<{ total: number; items: SearchHit[] }> {
   const chosen = matching(db, scope, { q });
   const exactFirst = chosen.orderBy(sql`case when lower(name) = ${q.trim().toLowerCase()} then 0 else 1 end`);
-  const rows = await sorted(exactFirst, { sort: "findings", order: "asc" }).selectAll().limit(limit).execute();
+  const rows = await sorted(exactFirst, { sort: "findings", order: "asc" })
+    .selectAll()
+    .limit(limit)
+    .execute();
   const matched = await termsStartingWith(db, q)
     .selectAll()
     .where("terms_id", "in", ["", ...rows.map((row) => row.terms_id)])
@@ -100,7 +135,10 @@ export async function searchClusters(db: Database, scope: string, q: string, lim
   const items = (await withFindings(db, scope, rows)).map((cluster, index) => {
     const terms = matched.filter((each) => each.terms_id === rows[index]?.terms_id);
     const [first] = terms.some(({ field }) => field === "name") ? [] : terms;
-    return { ...cluster, match: first ? { field: first.field, value: Buffer.from(first.term).toString() } : null };
+    return {
+      ...cluster,
+      match: first ? { field: first.field, value: Buffer.from(first.term).toString() } : null,
+    };
   });
   return { total: await countOf(chosen), items };
 }
@@ -127,17 +165,28 @@ export async function clustersOnScreen(
 
 /** The keys of the fleet's clusters, by the snapshot that each is from. */
 export async function clustersByPart(db: Database, scope: string): Promise<Map<string, string[]>> {
-  const rows = await db.selectFrom("fleet_clusters").select(["snapshot_id", "cluster_key"]).where("scope", "=", scope).orderBy("source").execute();
+  const rows = await db
+    .selectFrom("fleet_clusters")
+    .select(["snapshot_id", "cluster_key"])
+    .where("scope", "=", scope)
+    .orderBy("source")
+    .execute();
   const parts = groupBy(rows, (row) => row.snapshot_id);
   return new Map([...parts].map(([part, ofPart]) => [part, ofPart.map((row) => row.cluster_key)]));
 }
 
 /** The snapshot whose report holds one of the fleet's findings. */
-export async function partWithFinding(db: Database, scope: string, findingId: string): Promise<string | undefined> {
+export async function partWithFinding(
+  db: Database,
+  scope: string,
+  findingId: string,
+): Promise<string | undefined> {
   const row = await db
     .selectFrom("fleet_findings as findings")
     .innerJoin("fleet_clusters as clusters", (join) =>
-      join.onRef("clusters.scope", "=", "findings.scope").onRef("clusters.cluster_key", "=", "findings.cluster_key"),
+      join
+        .onRef("clusters.scope", "=", "findings.scope")
+        .onRef("clusters.cluster_key", "=", "findings.cluster_key"),
     )
     .select("snapshot_id")
     .where("findings.scope", "=", scope)

@@ -7,7 +7,17 @@ import { LATEST } from "./tables";
 
 const COLUMNS = {
   fleet_clusters: [
-    ...["cluster_key", "snapshot_id", "name", "source", "live", "stale", "version", "version_order", "pool_order"],
+    ...[
+      "cluster_key",
+      "snapshot_id",
+      "name",
+      "source",
+      "live",
+      "stale",
+      "version",
+      "version_order",
+      "pool_order",
+    ],
     ...["urgency", "versions_urgency", "hashes_urgency", "numa_urgency", "rollouts_urgency"],
     ...["seen_at", "since", "terms_id", "details"],
   ],
@@ -18,18 +28,30 @@ const COLUMNS = {
 export async function freezeFleet(db: Database, id: string): Promise<void> {
   for (const [name, names] of Object.entries(COLUMNS)) {
     const [table, columns] = [sql.table(name), sql.join(names.map((column) => sql.ref(column)))];
-    await sql`insert into ${table} (scope, ${columns}) select ${id}, ${columns} from ${table} where scope = ${LATEST}`.execute(db);
+    await sql`insert into ${table} (scope, ${columns}) select ${id}, ${columns} from ${table} where scope = ${LATEST}`.execute(
+      db,
+    );
   }
 
   const frozen = db.selectFrom("fleet_clusters").where("scope", "=", id);
   const isStale = await staleSources(db, LATEST);
   const sources = await frozen.select(["live", "source", "stale"]).distinct().execute();
   for (const { live, source } of sources.filter(isStale))
-    await db.updateTable("fleet_clusters").set({ stale: 1 }).where((where) => where.and({ scope: id, live, source })).execute();
+    await db
+      .updateTable("fleet_clusters")
+      .set({ stale: 1 })
+      .where((where) => where.and({ scope: id, live, source }))
+      .execute();
 
   const captures = db
     .selectFrom("snapshot_captures")
-    .select([sql.val(id).as("id"), sql`row_number() over (order by snapshot_id, position)`.as("place"), "digest", "root_times", "snapshot_id"])
+    .select([
+      sql.val(id).as("id"),
+      sql`row_number() over (order by snapshot_id, position)`.as("place"),
+      "digest",
+      "root_times",
+      "snapshot_id",
+    ])
     .where("snapshot_id", "in", frozen.select("snapshot_id"));
   await db
     .insertInto("snapshot_captures")
@@ -39,8 +61,15 @@ export async function freezeFleet(db: Database, id: string): Promise<void> {
 }
 
 export async function dropFrozenFleet(db: Database, id: string): Promise<void> {
-  const dropped = await db.deleteFrom("fleet_clusters").where("scope", "=", id).returning("terms_id").execute();
+  const dropped = await db
+    .deleteFrom("fleet_clusters")
+    .where("scope", "=", id)
+    .returning("terms_id")
+    .execute();
   await db.deleteFrom("fleet_findings").where("scope", "=", id).execute();
   await db.deleteFrom("past_findings").where("scope", "=", id).execute();
-  await dropUnusedTerms(db, dropped.map((row) => row.terms_id));
+  await dropUnusedTerms(
+    db,
+    dropped.map((row) => row.terms_id),
+  );
 }

@@ -6,7 +6,13 @@ import { unpackReport } from "../packing";
 import type { Database } from "../tables";
 import { addTerms, dropUnusedTerms } from "./search-terms";
 import { addSightings, historiesOf, latestSightings, type Sighting, sightingOf, sinceOf } from "./sightings";
-import { type ClusterSummary, screenUrgencies, type SightedState, storable, summariseClusters } from "./summaries";
+import {
+  type ClusterSummary,
+  screenUrgencies,
+  type SightedState,
+  storable,
+  summariseClusters,
+} from "./summaries";
 import { type FleetClustersTable, type FleetFindingsTable, LATEST, type PastFindingsTable } from "./tables";
 
 /** A cluster as the fleet has it before a change. */
@@ -33,7 +39,9 @@ async function shownOf(db: Database, snapshotId: string): Promise<Map<string, Sh
   const clusters = await db
     .selectFrom("fleet_clusters as shown")
     .innerJoin("sightings", (join) =>
-      join.onRef("sightings.snapshot_id", "=", "shown.snapshot_id").onRef("sightings.cluster_key", "=", "shown.cluster_key"),
+      join
+        .onRef("sightings.snapshot_id", "=", "shown.snapshot_id")
+        .onRef("sightings.cluster_key", "=", "shown.cluster_key"),
     )
     .selectAll("sightings")
     .select("terms_id")
@@ -41,7 +49,12 @@ async function shownOf(db: Database, snapshotId: string): Promise<Map<string, Sh
     .where("shown.cluster_key", "in", keys)
     .execute();
   const findings = groupBy(
-    await db.selectFrom("fleet_findings").selectAll().where("scope", "=", LATEST).where("cluster_key", "in", keys).execute(),
+    await db
+      .selectFrom("fleet_findings")
+      .selectAll()
+      .where("scope", "=", LATEST)
+      .where("cluster_key", "in", keys)
+      .execute(),
     (row) => row.cluster_key,
   );
   return new Map(
@@ -62,11 +75,17 @@ async function clusterRows(
   const snapshot = db.selectFrom("snapshots").where("id", "=", snapshotId);
   const { source } = await snapshot.select("source").executeTakeFirstOrThrow();
   if (!summaries) {
-    const { report } = await snapshot.select("report").$narrowType<{ report: Uint8Array }>().executeTakeFirstOrThrow();
+    const { report } = await snapshot
+      .select("report")
+      .$narrowType<{ report: Uint8Array }>()
+      .executeTakeFirstOrThrow();
     summaries = summariseClusters(unpackReport(report), () => []);
   }
   const byKey = new Map(sightings.map((sighting) => [sighting.key, sighting]));
-  await addTerms(db, summaries.filter(({ key }) => byKey.has(key)));
+  await addTerms(
+    db,
+    summaries.filter(({ key }) => byKey.has(key)),
+  );
   return summaries.flatMap(({ key, servedBy, columns }) => {
     const sighting = byKey.get(key);
     if (!sighting) return [];
@@ -93,9 +112,17 @@ function isExplainedBy(next: Present, shown: Shown | undefined, arrival: string)
   );
 }
 
-async function findingRows(db: Database, latest: Present[], shown: Map<string, Shown>, arrival: string): Promise<FleetFindingsTable[]> {
+async function findingRows(
+  db: Database,
+  latest: Present[],
+  shown: Map<string, Shown>,
+  arrival: string,
+): Promise<FleetFindingsTable[]> {
   const unexplained = latest.filter((next) => !isExplainedBy(next, shown.get(next.key), arrival));
-  const histories = await historiesOf(db, unexplained.map(({ key }) => key));
+  const histories = await historiesOf(
+    db,
+    unexplained.map(({ key }) => key),
+  );
   return latest.flatMap((next) => {
     const before = shown.get(next.key);
     const earlier = (histories.get(next.key) ?? (before ? [before.sighting] : [])).filter(
@@ -109,7 +136,11 @@ async function findingRows(db: Database, latest: Present[], shown: Map<string, S
       check_id: finding.check,
       severity: finding.severity,
       summary: storable(finding.summary),
-      since: sinceOf(finding, [next, ...earlier], before?.findings.find((row) => row.finding_id === finding.id)?.since),
+      since: sinceOf(
+        finding,
+        [next, ...earlier],
+        before?.findings.find((row) => row.finding_id === finding.id)?.since,
+      ),
     }));
   });
 }
@@ -132,15 +163,25 @@ async function replaceRows(
     const rows = await clusterRows(db, id, sightings, id === arrival?.id ? arrival.summaries : undefined);
     const dated = rows.map((row) => ({
       ...row,
-      since: findingsOf.get(row.cluster_key)?.flatMap(({ since }) => since ?? []).sort()[0] ?? null,
+      since:
+        findingsOf
+          .get(row.cluster_key)
+          ?.flatMap(({ since }) => since ?? [])
+          .sort()[0] ?? null,
     }));
     for (const batch of inBatches(dated)) await db.insertInto("fleet_clusters").values(batch).execute();
   }
   for (const batch of inBatches(findings)) await db.insertInto("fleet_findings").values(batch).execute();
-  await dropUnusedTerms(db, keys.flatMap((key) => shown.get(key)?.termsId ?? []));
+  await dropUnusedTerms(
+    db,
+    keys.flatMap((key) => shown.get(key)?.termsId ?? []),
+  );
 }
 
-function endedFindings({ sighting: before, findings }: Shown, next: Sighting | undefined): PastFindingsTable[] {
+function endedFindings(
+  { sighting: before, findings }: Shown,
+  next: Sighting | undefined,
+): PastFindingsTable[] {
   return findings.flatMap(({ finding_id, severity, since }) => {
     if (!next || since === null || next.state?.findings.some(({ id }) => id === finding_id)) return [];
     const ending = { until: next.seenAt, last_seen_in: before.snapshotId, ended_in: next.snapshotId };
@@ -149,7 +190,11 @@ function endedFindings({ sighting: before, findings }: Shown, next: Sighting | u
 }
 
 export async function addToFleet(db: Database, id: string, summaries: ClusterSummary[]): Promise<void> {
-  const snapshot = await db.selectFrom("snapshots").select(["id", "kind", "created_at"]).where("id", "=", id).executeTakeFirstOrThrow();
+  const snapshot = await db
+    .selectFrom("snapshots")
+    .select(["id", "kind", "created_at"])
+    .where("id", "=", id)
+    .executeTakeFirstOrThrow();
   if (snapshot.kind !== "upload" && snapshot.kind !== "pull") return;
   await addSightings(db, snapshot, summaries);
   const [latest, shown] = [await latestSightings(db, id), await shownOf(db, id)];
@@ -176,13 +221,20 @@ export async function dropSightings(db: Database, id: string): Promise<void> {
 
 /** Each cluster falls back to the snapshot before, as if this one had never come. */
 export async function removeFromFleet(db: Database, id: string): Promise<void> {
-  const own = await db.selectFrom("sightings").select(["cluster_key", "seen_at", "state"]).where("snapshot_id", "=", id).execute();
+  const own = await db
+    .selectFrom("sightings")
+    .select(["cluster_key", "seen_at", "state"])
+    .where("snapshot_id", "=", id)
+    .execute();
   const [latest, shown] = [await latestSightings(db, id, { without: id }), await shownOf(db, id)];
   await dropSightings(db, id);
   for (const { cluster_key, seen_at } of own)
-    for (const finding of shown.get(cluster_key)?.findings ?? []) if (finding.since === seen_at) finding.since = null;
+    for (const finding of shown.get(cluster_key)?.findings ?? [])
+      if (finding.since === seen_at) finding.since = null;
   // A cluster that another snapshot found to be gone stays gone, even if that snapshot has expired.
-  const keys = own.filter((row) => shown.has(row.cluster_key) || row.state === null).map((row) => row.cluster_key);
+  const keys = own
+    .filter((row) => shown.has(row.cluster_key) || row.state === null)
+    .map((row) => row.cluster_key);
   await replaceRows(db, keys, { latest, shown });
   await db
     .deleteFrom("past_findings")

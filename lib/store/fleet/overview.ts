@@ -62,7 +62,11 @@ export async function overviewOf(db: Database, scope: string): Promise<FleetOver
     .orderBy("check_id")
     .execute();
   const isStale = await staleSources(db, scope);
-  const capturedAt = sources.map(({ newest }) => newest).sort().at(-1) || null;
+  const capturedAt =
+    sources
+      .map(({ newest }) => newest)
+      .sort()
+      .at(-1) || null;
   const byVersion = groupBy(spread, (row) => (row.version_order === null ? null : row.version));
   return {
     total: sum(spread),
@@ -72,10 +76,16 @@ export async function overviewOf(db: Database, scope: string): Promise<FleetOver
     versions: [...byVersion].flatMap(([version, rows]) =>
       version === null
         ? []
-        : { version, clusters: sum(rows), withFindings: sum(rows.filter((row) => row.urgency < SEVERITIES.length)) },
+        : {
+            version,
+            clusters: sum(rows),
+            withFindings: sum(rows.filter((row) => row.urgency < SEVERITIES.length)),
+          },
     ),
     checks,
-    sources: sources.filter(({ live }) => live === 1).map((row) => ({ name: row.source, clusters: row.count, stale: isStale(row) })),
+    sources: sources
+      .filter(({ live }) => live === 1)
+      .map((row) => ({ name: row.source, clusters: row.count, stale: isStale(row) })),
     capturedAt,
     trend: trendOf(await spansOf(db, scope), capturedAt),
   };

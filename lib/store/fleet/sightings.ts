@@ -27,10 +27,16 @@ export function sightingOf(row: Omit<SightingsTable, "precedence">): Sighting {
 
 type Origin = Pick<SnapshotsTable, "id" | "kind" | "created_at">;
 
-function rowOf(snapshot: Origin, key: string, capturedAt: string | null, state: Sighting["state"]): SightingsTable {
+function rowOf(
+  snapshot: Origin,
+  key: string,
+  capturedAt: string | null,
+  state: Sighting["state"],
+): SightingsTable {
   const live = snapshot.kind === "pull";
   // An input from a clock that is ahead would otherwise stay the latest until its time came.
-  const seen_at = capturedAt !== null && capturedAt > snapshot.created_at ? snapshot.created_at : (capturedAt ?? "");
+  const seen_at =
+    capturedAt !== null && capturedAt > snapshot.created_at ? snapshot.created_at : (capturedAt ?? "");
   // A guest that was pulled by itself must not hide its control plane's findings.
   const hasControlPlane = live && (state?.covers.includes("control plane") ?? true);
   const digits = (time: string): string => time.replace(/\D/g, "").padStart(17, "0");
@@ -45,8 +51,14 @@ function rowOf(snapshot: Origin, key: string, capturedAt: string | null, state: 
 }
 
 /** The clusters that a source had before, and that its pull shows it no longer has. */
-async function goneFrom(db: Database, snapshot: Origin, clusters: ClusterSummary[]): Promise<SightingsTable[]> {
-  const source = clusters.find(({ listsHosted, columns, servedBy }) => listsHosted && servedBy === columns.name);
+async function goneFrom(
+  db: Database,
+  snapshot: Origin,
+  clusters: ClusterSummary[],
+): Promise<SightingsTable[]> {
+  const source = clusters.find(
+    ({ listsHosted, columns, servedBy }) => listsHosted && servedBy === columns.name,
+  );
   if (snapshot.kind !== "pull" || !source) return [];
   const present = new Set(clusters.map(({ key }) => key));
   const known = await db
@@ -60,7 +72,11 @@ async function goneFrom(db: Database, snapshot: Origin, clusters: ClusterSummary
     .map((row) => rowOf(snapshot, row.cluster_key, source.capturedAt, null));
 }
 
-export async function addSightings(db: Database, snapshot: Origin, clusters: ClusterSummary[]): Promise<void> {
+export async function addSightings(
+  db: Database,
+  snapshot: Origin,
+  clusters: ClusterSummary[],
+): Promise<void> {
   const rows = [
     ...clusters.map(({ key, capturedAt, state }) => rowOf(snapshot, key, capturedAt, state)),
     ...(await goneFrom(db, snapshot, clusters)),
@@ -131,7 +147,11 @@ export async function historiesOf(db: Database, keys: string[]): Promise<Map<str
  * When a finding's unbroken run began, given its cluster's sightings from the latest backwards.
  * `known` is what was worked out before, perhaps from snapshots that have since expired.
  */
-export function sinceOf(finding: FindingSummary, newestFirst: Sighting[], known?: string | null): string | null {
+export function sinceOf(
+  finding: FindingSummary,
+  newestFirst: Sighting[],
+  known?: string | null,
+): string | null {
   let since: string | null = null;
   let clearAt = "";
   for (const { state, seenAt } of newestFirst) {

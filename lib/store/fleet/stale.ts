@@ -7,5 +7,15 @@ export async function staleSources(
   scope: string,
 ): Promise<(row: Pick<FleetClustersTable, "live" | "source" | "stale">) => boolean> {
   if (scope !== LATEST) return ({ stale }) => stale === 1;
-  return () => !db;
+  const now = new Date().toISOString();
+  const fresh = await db
+    .selectFrom("sources")
+    .select("name")
+    .where("failures", "=", 0)
+    .where("configured_until", ">", now)
+    // Null while its first pull is being stored.
+    .where((where) => where("fresh_until", "is", null).or("fresh_until", ">=", now))
+    .execute();
+  const names = new Set(fresh.map(({ name }) => name));
+  return ({ live, source }) => live === 1 && !names.has(source);
 }

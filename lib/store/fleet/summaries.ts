@@ -1,7 +1,12 @@
 // Turns a report into what the fleet's tables hold. A worker does this, so that the serving thread only inserts.
 import { digestOf } from "@/lib/capture/digest";
 import { type Screen, SCREENS } from "@/lib/fleet/check";
-import { type ClusterState, type ClusterWithState, oldestPoolVersion, statesOf } from "@/lib/report/cluster-state";
+import {
+  type ClusterState,
+  type ClusterWithState,
+  oldestPoolVersion,
+  statesOf,
+} from "@/lib/report/cluster-state";
 import { type ClusterDetails, URGENCIES, type Urgency } from "@/lib/report/fleet";
 import type { Report, ReportCluster } from "@/lib/report/report";
 import { screenOf } from "@/lib/report/views";
@@ -50,7 +55,10 @@ function termsOf(cluster: ReportCluster): ClusterSummary["terms"] {
     "infra id": [cluster.infraId],
     "cluster id": [cluster.clusterId],
     // A search matches the start of a term, so every ending of the name is one.
-    name: [...name.map((_, index) => name.slice(index).join("")), cluster.namespace && `${cluster.namespace}/${cluster.name}`],
+    name: [
+      ...name.map((_, index) => name.slice(index).join("")),
+      cluster.namespace && `${cluster.namespace}/${cluster.name}`,
+    ],
   };
   return new Map(
     Object.entries(fields).flatMap(([field, values]) =>
@@ -71,10 +79,15 @@ export function screenUrgencies(state: SightedState): Pick<FleetClustersTable, `
     if (state.screens.includes(screen)) return URGENCIES.length;
     return state.undecided.some((check) => screenOf(check) === screen) ? URGENCIES.length + 1 : null;
   }
-  return Object.fromEntries(SCREENS.map((screen) => [`${screen}_urgency`, on(screen)])) as ReturnType<typeof screenUrgencies>;
+  return Object.fromEntries(SCREENS.map((screen) => [`${screen}_urgency`, on(screen)])) as ReturnType<
+    typeof screenUrgencies
+  >;
 }
 
-function columnsOf({ cluster, state }: ClusterWithState, terms: ClusterSummary["terms"]): ClusterSummary["columns"] {
+function columnsOf(
+  { cluster, state }: ClusterWithState,
+  terms: ClusterSummary["terms"],
+): ClusterSummary["columns"] {
   const { namespace, clusterId, infraId, role, capturedAt, capturedAtIsEstimate } = cluster;
   const details: ClusterDetails = {
     namespace,

@@ -5,7 +5,9 @@ const padded = (number: number | string, width: number): string => String(number
 
 function orderOf({ major, minor, patch, prerelease }: Version): string {
   const rest = prerelease?.replace(/\d+/g, (digits) => padded(digits, 8)).replace(/[\W_]/g, "");
-  return padded(major, 4) + padded(minor, 4) + padded(patch ?? 0, 6) + (rest === undefined ? "1" : `0${rest}`);
+  return (
+    padded(major, 4) + padded(minor, 4) + padded(patch ?? 0, 6) + (rest === undefined ? "1" : `0${rest}`)
+  );
 }
 
 export function versionOrder(text: string | null): string | null {

@@ -1,9 +1,11 @@
 import type { Migration } from "kysely";
 import * as snapshots from "./001-snapshots";
 import * as sources from "./002-sources";
+import * as fleet from "./003-fleet";
 
 /** Run in the order of their names. Never edit one that has been released: add another. */
 export const MIGRATIONS: Record<string, Migration> = {
   "001-snapshots": snapshots,
   "002-sources": sources,
+  "003-fleet": fleet,
 };

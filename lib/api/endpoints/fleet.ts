@@ -1,0 +1,74 @@
+import { z } from "zod";
+import { type Finding, SEVERITIES } from "@/lib/fleet/check";
+import { parseVersion } from "@/lib/release/version";
+import { FLEET_SORTS, type FleetCluster, type FleetOverview, type SearchHit } from "@/lib/report/fleet";
+import type { ClusterHeading } from "@/lib/report/views";
+import { endpoint, pageQuery, userText } from "../endpoint";
+import { createdSchema } from "./snapshots";
+
+/** "latest", or the id of a frozen fleet. */
+const snapshot = userText(100).default("latest");
+
+const version = z
+  .string()
+  .max(100)
+  .refine((text) => parseVersion(text) !== null, "Expected a version such as 4.17 or 4.17.20");
+
+export const listClusters = endpoint({
+  method: "GET",
+  path: "/api/v1/fleet/clusters",
+  summary:
+    "The latest state of every cluster, problems first. `snapshot` names a frozen fleet to read instead.",
+  access: "reader",
+  query: z.object({
+    snapshot,
+    q: userText(300).optional(),
+    minVersion: version.optional(),
+    maxVersion: version.optional(),
+    check: userText(100).optional(),
+    severity: z.enum(SEVERITIES).optional(),
+    kind: z.enum(["live", "upload"]).optional(),
+    source: userText(2000).optional(),
+    sort: z.enum(FLEET_SORTS).default("findings"),
+    order: z.enum(["asc", "desc"]).default("asc"),
+    ...pageQuery(50, 500),
+  }),
+  response: z.object({ total: z.number().int(), items: z.array(z.custom<FleetCluster>()) }),
+});
+
+export const getOverview = endpoint({
+  method: "GET",
+  path: "/api/v1/fleet",
+  summary: "The fleet in figures: clusters by urgency, version, check and source, and findings over time",
+  access: "reader",
+  query: z.object({ snapshot }),
+  response: z.custom<FleetOverview>(),
+});
+
+export const searchFleet = endpoint({
+  method: "GET",
+  path: "/api/v1/search",
+  summary:
+    "Find clusters by part of a name, or the start of a cluster id, infra id, namespace, pool, node or hash",
+  access: "reader",
+  query: z.object({ snapshot, q: userText(300).trim().min(1), limit: pageQuery(10, 50).limit }),
+  response: z.object({ total: z.number().int(), items: z.array(z.custom<SearchHit>()) }),
+});
+
+export const getFinding = endpoint({
+  method: "GET",
+  path: "/api/v1/fleet/findings/:id",
+  summary: "One of the fleet's open findings, with its proof",
+  access: "reader",
+  params: z.object({ id: userText(100) }),
+  response: z.object({ finding: z.custom<Finding>(), cluster: z.custom<ClusterHeading>() }),
+});
+
+export const shareFleet = endpoint({
+  method: "POST",
+  path: "/api/v1/fleet/share",
+  summary: "Freeze the fleet as it is now into a snapshot",
+  access: "editor",
+  response: createdSchema,
+  status: 201,
+});

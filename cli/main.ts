@@ -7,9 +7,10 @@ import { collect } from "./commands/collect";
 import { hash } from "./commands/hash";
 import { preflight } from "./commands/preflight";
 import { serve } from "./commands/serve";
+import { store } from "./commands/store";
 
 // Every run loads these files, so each imports its heavy parts inside its action.
-const COMMANDS = [serve, check, collect, hash, preflight, builds];
+const COMMANDS = [serve, check, collect, hash, preflight, builds, store];
 
 const program = new Command("skewscope")
   .description(

@@ -1,0 +1,89 @@
+// A backup is first read whole into a temporary store and migrated there. Only then is the real store touched.
+import { createInterface } from "node:readline";
+import { pipeline, type Readable } from "node:stream";
+import { createGunzip } from "node:zlib";
+import { migrate, refuseNewer } from "./migrate";
+import { deleteSnapshot } from "./snapshots";
+import type { Database } from "./tables";
+import { type Line, readLine } from "./transfer-format";
+import { addRows, batchesOf, tablesOf, withScratchStore } from "./transfer-tables";
+
+const NOT_A_BACKUP = "it is not a file made by `skewscope store export`.";
+const DAMAGED = "it is cut short or damaged.";
+
+async function* linesOf(input: Readable): AsyncGenerator<Line, undefined> {
+  let started = false;
+  try {
+    // A failure of either stream reaches the loop through the last one.
+    const text = pipeline(input, createGunzip(), () => {});
+    for await (const each of createInterface({ input: text })) {
+      yield readLine(each);
+      started = true;
+    }
+  } catch (cause) {
+    const { syscall, errno, message } = cause as NodeJS.ErrnoException;
+    if (syscall) throw cause;
+    const brokenGzip = errno !== undefined && message !== "incorrect header check";
+    throw new Error(started || brokenGzip ? DAMAGED : NOT_A_BACKUP, { cause });
+  }
+}
+
+async function load(scratch: Database, lines: AsyncIterable<Line>): Promise<void> {
+  const tables = new Set((await tablesOf(scratch)).map(({ name }) => name));
+  let added = 0;
+  let totalRows: number | undefined;
+  for await (const line of lines) {
+    if (totalRows !== undefined) throw new Error("it goes on after its end.");
+    if ("totalRows" in line) totalRows = line.totalRows;
+    else if ("table" in line && tables.has(line.table))
+      added += await addRows(scratch, line.table, line.rows);
+    else throw new Error(DAMAGED);
+  }
+  if (added !== totalRows) throw new Error(DAMAGED);
+}
+
+async function snapshotIds(db: Database, which: "deleted" | "kept"): Promise<string[]> {
+  const rows = await db
+    .selectFrom("snapshots")
+    .select("id")
+    .where("status", which === "deleted" ? "=" : "!=", "deleted")
+    .execute();
+  return rows.map(({ id }) => id);
+}
+
+export interface Imported {
+  /** Snapshots, as are the others. */
+  added: number;
+  present: number;
+  deletedSince: number;
+}
+
+async function merge(backup: Database, db: Database): Promise<Imported> {
+  const ids = await snapshotIds(backup, "kept");
+  const deleted = new Set(await snapshotIds(db, "deleted"));
+  const kept = new Set(await snapshotIds(db, "kept"));
+  // Otherwise their Captures would return to the store, where nobody could see or delete them.
+  const deletedSince = ids.filter((id) => deleted.has(id));
+  for (const id of deletedSince) await deleteSnapshot(backup, id);
+
+  const tables = await tablesOf(backup);
+  await db.transaction().execute(async (transaction) => {
+    for (const table of tables)
+      for await (const rows of batchesOf(backup, table)) await addRows(transaction, table.name, rows);
+  });
+  const present = ids.filter((id) => kept.has(id)).length;
+  return { added: ids.length - present - deletedSince.length, present, deletedSince: deletedSince.length };
+}
+
+/** Adds all of a backup to the store, or none of it. Nothing that the store holds is changed. */
+export async function importStore(db: Database, input: Readable): Promise<Imported> {
+  const lines = linesOf(input);
+  const { value: header } = await lines.next();
+  if (!header || !("format" in header)) throw new Error(NOT_A_BACKUP);
+  refuseNewer(header.migrations);
+  return withScratchStore(header.migrations, async (backup) => {
+    await load(backup, lines);
+    await migrate(backup);
+    return merge(backup, db);
+  });
+}

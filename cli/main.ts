@@ -8,9 +8,10 @@ import { hash } from "./commands/hash";
 import { preflight } from "./commands/preflight";
 import { serve } from "./commands/serve";
 import { store } from "./commands/store";
+import { token } from "./commands/token";
 
 // Every run loads these files, so each imports its heavy parts inside its action.
-const COMMANDS = [serve, check, collect, hash, preflight, builds, store];
+const COMMANDS = [serve, check, collect, hash, preflight, builds, store, token];
 
 const program = new Command("skewscope")
   .description(

@@ -34,8 +34,8 @@ export async function startServer({ dataDir = undefined, args = [], env = {} } =
   const exited = once(child, "exit");
   let log = "";
   child.stderr.on("data", (chunk) => (log += chunk));
-  const url = await new Promise<string>((resolve, reject) => {
-    child.stdout.on("data", (chunk) => resolve(/http:\S+/.exec(String(chunk))?.[0]));
+  const [url, apiUrl] = await new Promise<string[]>((resolve, reject) => {
+    child.stdout.on("data", (chunk) => resolve(String(chunk).match(/http:\S+/g) ?? []));
     exited.then(() => reject(new Error(`The server ended: ${log}`)));
   });
 
@@ -46,6 +46,8 @@ export async function startServer({ dataDir = undefined, args = [], env = {} } =
 
   return {
     url,
+    apiUrl,
+    dataDir: folder,
     pid: child.pid,
     log: () => log,
     request,

@@ -39,9 +39,12 @@ Secrets have no flag. Set the variable, or <variable>_FILE to the file that hold
     const settings = parseSettings(options, process.env);
     const { startServer } = await import("@/lib/server/start");
     const server = await startServer(settings, await readKnowledgeFiles(options));
-    console.log(`Skewscope is at ${server.url}`);
+    // A second signal finds no listener, and ends the process at once.
     for (const signal of ["SIGINT", "SIGTERM"])
       process.once(signal, () => void server.close().then(() => process.exit(0)));
+    console.log(
+      `Skewscope is at ${server.url}${server.apiUrl ? `\nAPI tokens work at ${server.apiUrl}` : ""}`,
+    );
   });
 
 addScheduleOptions(serve);

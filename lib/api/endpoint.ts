@@ -8,6 +8,8 @@ export interface Endpoint {
   summary: string;
   /** Who may call it: anyone, anyone signed in, or editors. */
   access: "open" | "reader" | "editor";
+  /** The audit log's word for a call, if "add", "edit" or "delete" would not do. Every call but a GET is logged. */
+  action?: string;
   params?: z.ZodObject;
   query?: z.ZodObject;
   /** A JSON schema, or "bytes" for a body that is streamed. */
@@ -15,7 +17,7 @@ export interface Endpoint {
   /** A JSON schema, or the media type of a download. */
   response: z.ZodType | string;
   /** 200 unless given. */
-  status?: 201 | 202;
+  status?: 201 | 202 | 302;
 }
 
 export function endpoint<const E extends Endpoint>(definition: E): E {

@@ -1,13 +1,18 @@
 import type { HttpBindings } from "@hono/node-server";
 import { RESPONSE_ALREADY_SENT } from "@hono/node-server/utils/response";
 import { type Context, Hono } from "hono";
+import { routePath } from "hono/route";
 import { bodyLimit } from "hono/body-limit";
 import { compress } from "hono/compress";
 import type { z } from "zod";
 import { ApiError, type Endpoint } from "@/lib/api/endpoint";
 import { InputError } from "@/lib/capture/input-error";
 import { describeIssue } from "@/lib/capture/root-builder";
+import { auditCall } from "./access/audit";
+import { authorise, identify, type Trust } from "./access/caller";
+import { refuseCrossSiteWrite, refuseForeignHost } from "./access/guards";
 import { setSecurityHeaders } from "./access/headers";
+import { gatePage } from "./access/page-gate";
 import { renderPage } from "./pages";
 import type { Call, Route } from "./route";
 import { ROUTES } from "./routes";
@@ -46,20 +51,46 @@ function jsonResponse(value: unknown, status: number): Response {
   return new Response(body, { status, headers });
 }
 
+function originOf(context: Context<Environment>, { settings }: Services): string {
+  return settings.publicUrl ?? new URL(context.req.url).origin;
+}
+
 async function answer(
   { endpoint, handle }: Route,
   context: Context<Environment>,
+  trust: Trust,
   services: Services,
 ): Promise<Response> {
+  const { incoming, outgoing } = context.env;
+  outgoing.setHeader("cache-control", "no-store");
+  // Before anything of the request is parsed.
+  const caller =
+    endpoint.access === "open"
+      ? undefined
+      : authorise(await identify(incoming, trust, services), endpoint.access);
   const call = {
     params: validated(endpoint.params, context.req.param()),
     query: validated(endpoint.query, context.req.query()),
     body: await jsonBody(context, endpoint.body),
-    incoming: context.env.incoming,
-    origin: new URL(context.req.url).origin,
-  };
-  const result: unknown = await handle(call as Call<Endpoint>, services);
+    incoming,
+    origin: originOf(context, services),
+    caller,
+  } as Call<Endpoint>;
+  const result: unknown = await handle(call, services);
+  if (caller) await auditCall(services, endpoint, call, result);
   return result instanceof Response ? result : jsonResponse(result, endpoint.status ?? 200);
+}
+
+async function page(context: Context<Environment>, services: Services): Promise<Response> {
+  const { incoming, outgoing } = context.env;
+  const redirect = await gatePage(incoming, originOf(context, services), services);
+  if (redirect) return redirect;
+  await renderPage(incoming, outgoing);
+  return RESPONSE_ALREADY_SENT;
+}
+
+function noSuchRoute(): never {
+  throw new ApiError(404, "not_found", "There is no such route.");
 }
 
 function apiErrorOf(error: Error, { log }: Services): ApiError {
@@ -71,25 +102,42 @@ function apiErrorOf(error: Error, { log }: Services): ApiError {
 }
 
 /** The API is answered here, in front of Next.js, which would cut or buffer a large upload. */
-export function createApp(services: Services): Hono<Environment> {
+export function createApp(services: Services, trust: Trust): Hono<Environment> {
+  const { settings, log } = services;
   const app = new Hono<Environment>();
-  app.use(({ env }, next) => {
-    setSecurityHeaders(env.incoming, env.outgoing, services.settings);
-    return next();
+  app.use(async (context, next) => {
+    const { incoming, outgoing } = context.env;
+    const started = Date.now();
+    // The route's pattern and not the URL, which may hold a permalink or a sign-in code.
+    outgoing.once("finish", () =>
+      log.debug(
+        {
+          method: incoming.method,
+          route: routePath(context),
+          status: outgoing.statusCode,
+          ms: Date.now() - started,
+        },
+        "answered",
+      ),
+    );
+    setSecurityHeaders(incoming, outgoing, settings);
+    // Here, reaching the listener is what lets a caller in. Elsewhere probes and Services come under any name.
+    if (trust === "none" || trust === "oauth-proxy") refuseForeignHost(incoming, settings);
+    refuseCrossSiteWrite(incoming, settings);
+    await next();
   });
   for (const each of ROUTES)
     app.on(each.endpoint.method, each.endpoint.path, compress(), (context) =>
-      answer(each, context, services),
+      answer(each, context, trust, services),
     );
-  app.all("/api/*", () => {
-    throw new ApiError(404, "not_found", "There is no such route.");
-  });
-  app.all("*", async ({ env }) => {
-    await renderPage(env.incoming, env.outgoing);
-    return RESPONSE_ALREADY_SENT;
-  });
-  app.onError((error) => {
+  app.all("/api/*", noSuchRoute);
+  if (trust !== "tokens") app.get("*", (context) => page(context, services));
+  app.all("*", noSuchRoute);
+  app.onError((error, context) => {
     const { status, code, message } = apiErrorOf(error, services);
+    if (status === 401) context.env.outgoing.setHeader("www-authenticate", "Bearer");
+    if (status === 403 || code === "bad_token")
+      log.warn({ method: context.req.method, route: routePath(context), code, reason: message }, "refused");
     return jsonResponse({ error: { code, message } }, status);
   });
   return app;

@@ -1,6 +1,7 @@
 import type { IncomingMessage } from "node:http";
 import type { z } from "zod";
 import type { Endpoint, ResponseOf } from "@/lib/api/endpoint";
+import type { Caller } from "./access/caller";
 import type { Services } from "./services";
 
 type Parsed<E, Part extends string> =
@@ -15,6 +16,7 @@ export interface Call<E extends Endpoint> {
   incoming: IncomingMessage;
   /** The base of every link. */
   origin: string;
+  caller: E["access"] extends "open" ? undefined : Caller;
 }
 
 export interface Route<E extends Endpoint = Endpoint> {

@@ -3,6 +3,7 @@ import type { Logger } from "pino";
 import type { KnowledgeFiles } from "@/lib/report/knowledge";
 import { loadKnowledgeFiles } from "@/lib/store/knowledge-files";
 import type { Database } from "@/lib/store/tables";
+import type { Provider } from "./access/oidc";
 import type { PullOutcome } from "./pulls/running-pull";
 import type { Settings } from "./settings";
 import type { WorkerPool } from "./workers/pool";
@@ -12,6 +13,8 @@ export interface Services {
   settings: Settings;
   db: Database;
   log: Logger;
+  /** With --auth oidc. */
+  provider: Provider | undefined;
   /** Uploads wait on the network, so they have threads of their own and cannot hold up `analysts`. */
   readers: WorkerPool;
   analysts: WorkerPool;

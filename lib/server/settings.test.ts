@@ -63,6 +63,6 @@ test("reads settings as people write them", () => {
     publicUrl,
     editors: ["a@example.com", "kube:admin"],
     oidcClientSecret: "hunter2",
-    oidcEditorClaim: { name: "groups", value: "cn=sre,ou=teams" },
+    oidcEditorClaim: "groups=cn=sre,ou=teams",
   });
 });

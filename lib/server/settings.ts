@@ -45,13 +45,14 @@ const settingsSchema = storeSchema.extend({
   oidcEditorClaim: z
     .string()
     .regex(/^[^=]+=./, "Expected claim=value, such as groups=sre")
-    .transform((text) => ({
-      name: text.slice(0, text.indexOf("=")),
-      value: text.slice(text.indexOf("=") + 1),
-    }))
     .optional(),
   sessionHours: wholeNumber(1, 720).default(12),
-  slackWebhookUrl: webUrl.optional(),
+  slackWebhookUrl: webUrl
+    .refine(
+      (url) => !new URL(url).username && !new URL(url).password,
+      "Must not hold a user name or password",
+    )
+    .optional(),
   logLevel: z.enum(["debug", "info", "warn", "error"], "Expected debug, info, warn or error").default("info"),
   ...pullSettings,
 });
@@ -109,6 +110,8 @@ function* listenerProblems(settings: Settings): Generator<Problem> {
     ];
   if (apiPort === undefined && !isLoopback(settings.apiHost)) yield ["apiPort", "Needed with --api-host"];
   if (apiPort && apiPort === port) yield ["apiPort", "Must differ from --port"];
+  if (apiPort !== undefined && auth === "none" && !settings.publicUrl)
+    yield ["publicUrl", "Needed with --api-port, which has no pages to link to"];
 }
 
 function* signInProblems(settings: Settings): Generator<Problem> {

@@ -1,12 +1,10 @@
-import { EventEmitter, once } from "node:events";
-import { createServer } from "node:http";
-import { type AddressInfo, isIPv6 } from "node:net";
-import { getRequestListener } from "@hono/node-server";
-import { pino } from "pino";
+import { EventEmitter } from "node:events";
 import type { KnowledgeFiles } from "@/lib/report/knowledge";
 import { openStore } from "@/lib/store/open";
+import { discoverProvider } from "./access/oidc";
 import { resumeAnalyses } from "./analysis";
-import { createApp } from "./app";
+import { startListeners } from "./listener";
+import { createLog } from "./log";
 import { PullScheduler } from "./pulls/scheduler";
 import { configuredTargets } from "./pulls/settings";
 import type { Services } from "./services";
@@ -17,6 +15,7 @@ const MINUTE = 60_000;
 
 export interface RunningServer {
   url: string;
+  apiUrl?: string;
   close(): Promise<void>;
 }
 
@@ -24,13 +23,15 @@ export async function startServer(
   settings: Settings,
   configuredFiles: KnowledgeFiles,
 ): Promise<RunningServer> {
-  const log = pino({ base: null, timestamp: pino.stdTimeFunctions.isoTime }, process.stderr);
+  const log = createLog(settings);
+  const provider = await discoverProvider(settings);
   const targets = await configuredTargets(settings);
   const db = await openStore(settings);
   const services: Services = {
     settings,
     db,
     log,
+    provider,
     configuredFiles,
     readers: new WorkerPool(4),
     analysts: new WorkerPool(2),
@@ -38,12 +39,9 @@ export async function startServer(
     pulls: new EventEmitter(),
   };
 
-  const listener = getRequestListener(createApp(services).fetch as never, { overrideGlobalObjects: false });
-  // The default of five minutes would cut off a large archive on a slow link.
-  const server = createServer({ requestTimeout: 120 * MINUTE }, listener);
-  await once(server.listen(settings.port, settings.host), "listening").catch(async (error: Error) => {
+  const listeners = await startListeners(services).catch(async (error: Error) => {
     await db.destroy();
-    throw new Error(`Cannot listen (${error.message}). Choose another --port or --host.`);
+    throw error;
   });
 
   const resume = (olderThan: number): void =>
@@ -56,15 +54,12 @@ export async function startServer(
   const scheduler = new PullScheduler(services, targets);
   await scheduler.start();
 
-  const host = isIPv6(settings.host) ? `[${settings.host}]` : settings.host;
   return {
-    url: `http://${host}:${(server.address() as AddressInfo).port}`,
+    ...listeners,
     async close() {
+      log.info("stopping");
       clearInterval(resuming);
-      const deadline = setTimeout(() => server.closeAllConnections(), 10_000);
-      await new Promise((resolve) => server.close(resolve));
-      clearTimeout(deadline);
-      await scheduler.stop();
+      await Promise.all([listeners.close(), scheduler.stop()]);
       // The store closes first, so that an analysis cut short stays "processing" rather than "failed".
       await db.destroy();
       await Promise.all([services.readers.close(), services.analysts.close(), services.pullers.close()]);

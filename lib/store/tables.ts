@@ -1,5 +1,8 @@
 import type { Generated, Kysely } from "kysely";
+import type { AuditEventsTable } from "./audit";
 import type { FleetTables } from "./fleet/tables";
+import type { SessionsTable } from "./sessions";
+import type { TokensTable } from "./tokens";
 
 // Times are ISO 8601 text in UTC and flags are 0 or 1, which SQLite and PostgreSQL read and sort alike.
 
@@ -73,6 +76,9 @@ export interface Tables extends FleetTables {
   snapshot_captures: SnapshotCapturesTable;
   knowledge_files: KnowledgeFilesTable;
   sources: SourcesTable;
+  tokens: TokensTable;
+  sessions: SessionsTable;
+  audit_events: AuditEventsTable;
 }
 
 export type Database = Kysely<Tables>;

@@ -10,6 +10,14 @@ export const health = endpoint({
   response: z.object({ status: z.literal("ok") }),
 });
 
+export const readiness = endpoint({
+  method: "GET",
+  path: "/readyz",
+  summary: "200 while the store answers, else 503",
+  access: "open",
+  response: z.object({ status: z.literal("ok") }),
+});
+
 export const listChecks = endpoint({
   method: "GET",
   path: "/api/v1/checks",

@@ -40,6 +40,7 @@ export const createSnapshot = endpoint({
   path: "/api/v1/snapshots",
   summary: "Upload one input of any kind. `base` names a snapshot whose Captures the new one also gets.",
   access: "editor",
+  action: "upload",
   query: z.object({ name: userText(200).default("upload"), base: userText(100).optional() }),
   body: "bytes",
   response: createdSchema,

@@ -54,6 +54,7 @@ export const pullNow = endpoint({
   path: "/api/v1/sources/pull",
   summary: "Pull the configured source of this name ahead of its schedule, or all of them if none is named",
   access: "editor",
+  action: "pull",
   body: z.strictObject({ name: sourceName.optional() }),
   response: z.object({ queued: z.array(z.string()) }),
   status: 202,

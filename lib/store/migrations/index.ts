@@ -2,10 +2,12 @@ import type { Migration } from "kysely";
 import * as snapshots from "./001-snapshots";
 import * as sources from "./002-sources";
 import * as fleet from "./003-fleet";
+import * as access from "./004-access";
 
 /** Run in the order of their names. Never edit one that has been released: add another. */
 export const MIGRATIONS: Record<string, Migration> = {
   "001-snapshots": snapshots,
   "002-sources": sources,
   "003-fleet": fleet,
+  "004-access": access,
 };

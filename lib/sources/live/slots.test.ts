@@ -11,9 +11,9 @@ function queue(slots, count) {
 }
 
 test("admits the next only when one that keeps answering has finished", async () => {
-  const held = queue(new Slots(2, 1000), 5);
+  const held = queue(new Slots(2, 3000), 5);
   for (let round = 0; round < 5; round++) {
-    await vi.advanceTimersByTimeAsync(900);
+    await vi.advanceTimersByTimeAsync(2900);
     for (const slot of held) slot.heard();
   }
   expect(held).toHaveLength(2);
@@ -23,8 +23,8 @@ test("admits the next only when one that keeps answering has finished", async ()
 });
 
 test("lets others past silent clusters, up to twice the limit", async () => {
-  const held = queue(new Slots(2, 1000), 9);
-  await vi.advanceTimersByTimeAsync(1000);
+  const held = queue(new Slots(2, 3000), 9);
+  await vi.advanceTimersByTimeAsync(3000);
   expect(held).toHaveLength(4);
   await vi.advanceTimersByTimeAsync(10_000);
   expect(held).toHaveLength(4);

@@ -1,4 +1,6 @@
 const STALLED_AFTER_MS = 3000;
+// Silence is counted in ticks, so that a spell in which this thread was too busy to listen counts as just one.
+const STALLED_AFTER_TICKS = 30;
 
 export interface Slot {
   /** Says that the cluster has answered again. */
@@ -11,7 +13,7 @@ export interface Slot {
  * so that it holds nobody up. It still holds what it has read, so at most twice the number are ever under way.
  */
 export class Slots {
-  readonly #held = new Set<{ stalled: boolean }>();
+  readonly #held = new Set<{ silentTicks: number }>();
   readonly #waiting: (() => void)[] = [];
 
   constructor(
@@ -27,25 +29,21 @@ export class Slots {
   }
 
   #admit(): void {
-    const active = [...this.#held].filter(({ stalled }) => !stalled).length;
+    const active = [...this.#held].filter(({ silentTicks }) => silentTicks < STALLED_AFTER_TICKS).length;
     const free = Math.min(this.count - active, 2 * this.count - this.#held.size);
     for (const start of this.#waiting.splice(0, free)) start();
   }
 
   #hold(): Slot {
-    const holder = { stalled: false };
+    const holder = { silentTicks: 0 };
     this.#held.add(holder);
-    const silence = setTimeout(() => {
-      holder.stalled = true;
-      this.#admit();
-    }, this.stalledAfterMs);
+    const clock = setInterval(() => {
+      if (++holder.silentTicks === STALLED_AFTER_TICKS) this.#admit();
+    }, this.stalledAfterMs / STALLED_AFTER_TICKS);
     return {
-      heard: () => {
-        holder.stalled = false;
-        silence.refresh();
-      },
+      heard: () => (holder.silentTicks = 0),
       release: () => {
-        clearTimeout(silence);
+        clearInterval(clock);
         this.#held.delete(holder);
         this.#admit();
       },

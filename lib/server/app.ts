@@ -17,6 +17,7 @@ import { renderPage } from "./pages";
 import type { Call, Route } from "./route";
 import { ROUTES } from "./routes";
 import type { Services } from "./services";
+import { isStorageFull } from "./uploads";
 
 type Environment = { Bindings: HttpBindings };
 
@@ -98,6 +99,12 @@ function apiErrorOf(error: Error, { log }: Services): ApiError {
   if (error instanceof InputError)
     return new ApiError(error.code === "limit_exceeded" ? 413 : 422, error.code, error.message);
   log.error({ err: error }, "request failed");
+  if (isStorageFull(error))
+    return new ApiError(
+      507,
+      "storage_full",
+      "The server cannot write to its disk, which is probably full. Nothing was stored.",
+    );
   return new ApiError(500, "internal", "The server failed. Its log says why.");
 }
 

@@ -9,6 +9,7 @@ import { PullScheduler } from "./pulls/scheduler";
 import { configuredTargets } from "./pulls/settings";
 import type { Services } from "./services";
 import type { Settings } from "./settings";
+import { READER_THREADS, UPLOADS_PER_THREAD } from "./uploads";
 import { WorkerPool } from "./workers/pool";
 
 const MINUTE = 60_000;
@@ -33,7 +34,7 @@ export async function startServer(
     log,
     provider,
     configuredFiles,
-    readers: new WorkerPool(4),
+    readers: new WorkerPool(READER_THREADS, UPLOADS_PER_THREAD),
     analysts: new WorkerPool(2),
     pullers: new WorkerPool(1, Number.MAX_SAFE_INTEGER),
     pulls: new EventEmitter(),

@@ -1,4 +1,3 @@
-import { Readable } from "node:stream";
 import { isDeepStrictEqual, promisify } from "node:util";
 import { gunzip } from "node:zlib";
 import { ApiError } from "@/lib/api/endpoint";
@@ -11,6 +10,7 @@ import { analyseSnapshot, currentReport, materialOf } from "../analysis";
 import { fleetView } from "../fleet-view";
 import { route } from "../route";
 import { knowledgeFilesOf, type Services } from "../services";
+import { readUpload } from "../uploads";
 
 export async function requireSnapshot({ db }: Services, id: string): Promise<api.SnapshotInfo> {
   const snapshot = await store.findSnapshot(db, id);
@@ -59,8 +59,7 @@ export const snapshotRoutes = [
         "Files cannot be added to a frozen fleet. Upload them by themselves.",
       );
     const earlier = base ? await store.loadCaptures(services.db, base.id) : [];
-    const body = Readable.toWeb(incoming) as ReadableStream<Uint8Array>;
-    const capture = await services.readers.run("read", { body, name: query.name });
+    const capture = await readUpload(services.readers, incoming, query.name);
     return commit(services, origin, {
       kind: base?.kind === "demo" ? "demo" : "upload",
       source: base ? `${base.source} + ${query.name}` : query.name,

@@ -1,0 +1,92 @@
+import { execFileSync } from "node:child_process";
+import { randomBytes } from "node:crypto";
+import { once } from "node:events";
+import { readdirSync, rmSync } from "node:fs";
+import { request } from "node:http";
+import { json } from "node:stream/consumers";
+import { afterAll, beforeAll, expect, test } from "vitest";
+import { openStore } from "@/lib/store/open";
+import { inspectTree, list, tar, zip } from "@/test/archives";
+import { node } from "@/test/builders";
+import { scratchDir, startServer } from "@/test/server";
+
+const [dataDir, tempDir] = [scratchDir(), scratchDir()];
+let server, db;
+beforeAll(async () => {
+  server = await startServer({ dataDir, env: { TMPDIR: tempDir } });
+  db = await openStore({ dataDir });
+});
+afterAll(async () => {
+  await db.destroy();
+  await server.stop();
+  for (const folder of [dataDir, tempDir]) rmSync(folder, { recursive: true });
+});
+
+const files = { ...inspectTree([node("a")]), "kubelet.log": randomBytes(300_000) };
+const post = (body) => server.request("/api/v1/snapshots", { method: "POST", body });
+const stored = () =>
+  Promise.all(
+    ["snapshots", "captures", "snapshot_captures"].map(
+      async (table) => (await db.selectFrom(table).selectAll().execute()).length,
+    ),
+  );
+
+/** Sends the start of a body, and leaves the request open. */
+async function startUpload(start) {
+  const upload = request(`${server.url}/api/v1/snapshots`, { method: "POST", agent: false }).on(
+    "error",
+    () => {},
+  );
+  await new Promise((resolve) => upload.write(start, resolve));
+  return upload;
+}
+
+test("refuses a 17th upload at once, and aborted uploads store nothing and free their places", async () => {
+  const before = await stored();
+  const starts = [await tar(files), await zip(files)].map((packed) => packed.subarray(0, 100_000));
+  const uploads = await Promise.all(Array.from({ length: 16 }, (_, index) => startUpload(starts[index % 2])));
+  // Connections are accepted in order, so once this is answered all 16 have begun.
+  await server.request("/api/v1/snapshots");
+  expect(await post("x")).toMatchObject({
+    status: 429,
+    json: { error: { message: expect.stringContaining("16 uploads") } },
+  });
+
+  for (const upload of uploads) upload.destroy();
+  const statuses = async () => Promise.all(uploads.map(async () => (await post("x")).status));
+  await expect.poll(statuses, { timeout: 60_000 }).toEqual(uploads.map(() => 422));
+  expect(await stored()).toEqual(before);
+  expect(readdirSync(tempDir)).toEqual([]);
+  expect(server.log()).not.toContain("request failed");
+});
+
+test("answers a body that is past a limit while it is still being sent", async () => {
+  let nested = await tar(files);
+  for (let depth = 0; depth < 4; depth++) nested = await tar({ inner: nested });
+  const upload = await startUpload(nested.subarray(0, 100_000));
+  const [response] = await once(upload, "response");
+  expect(response.statusCode).toBe(413);
+  expect(await json(response)).toMatchObject({ error: { message: expect.stringContaining("4 levels") } });
+  upload.destroy();
+});
+
+// A limit on the size of the server's files makes its writes fail half way, as a full disk does.
+test.runIf(process.platform === "linux")(
+  "a full disk stores nothing, and the server recovers with the space",
+  async () => {
+    const limitFiles = (bytes) => execFileSync("prlimit", [`--pid=${server.pid}`, `--fsize=${bytes}:`]);
+    const nodes = Array.from({ length: 400 }, (_, index) =>
+      node(`n${index}`, { noise: randomBytes(2000).toString("hex") }),
+    );
+    const before = await stored();
+
+    limitFiles(200_000);
+    for (const body of [JSON.stringify(list(nodes)), await zip(files)]) {
+      expect(await post(body)).toMatchObject({ status: 507, json: { error: { code: "storage_full" } } });
+    }
+    expect(await stored()).toEqual(before);
+
+    limitFiles("unlimited");
+    expect((await server.upload(nodes)).report.clusters[0].nodes).toHaveLength(400);
+  },
+);

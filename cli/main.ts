@@ -6,12 +6,13 @@ import { check } from "./commands/check";
 import { collect } from "./commands/collect";
 import { hash } from "./commands/hash";
 import { preflight } from "./commands/preflight";
+import { push } from "./commands/push";
 import { serve } from "./commands/serve";
 import { store } from "./commands/store";
 import { token } from "./commands/token";
 
 // Every run loads these files, so each imports its heavy parts inside its action.
-const COMMANDS = [serve, check, collect, hash, preflight, builds, store, token];
+const COMMANDS = [serve, check, push, collect, hash, preflight, builds, store, token];
 
 const program = new Command("skewscope")
   .description(

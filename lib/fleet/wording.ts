@@ -19,3 +19,9 @@ export function duration(minutes: number): string {
 export function utc(time: string): string {
   return `${new Date(time).toISOString().slice(0, 16).replace("T", " ")} UTC`;
 }
+
+export function byteSize(bytes: number): string {
+  const power = Math.min(3, Math.floor(Math.log10(Math.max(1, bytes)) / 3));
+  const amount = (bytes / 1000 ** power).toLocaleString("en", { maximumSignificantDigits: 3 });
+  return `${amount} ${["B", "kB", "MB", "GB"][power]}`;
+}

@@ -35,13 +35,20 @@ export type SnapshotInfo = z.output<typeof snapshotSchema>;
 
 export const createdSchema = z.object({ id: z.string(), url: z.string() });
 
+const MAX_NAME_LENGTH = 200;
+
+/** A file's name, cut to what `createSnapshot` takes. */
+export function snapshotName(name: string): string {
+  return name.slice(0, MAX_NAME_LENGTH);
+}
+
 export const createSnapshot = endpoint({
   method: "POST",
   path: "/api/v1/snapshots",
   summary: "Upload one input of any kind. `base` names a snapshot whose Captures the new one also gets.",
   access: "editor",
   action: "upload",
-  query: z.object({ name: userText(200).default("upload"), base: userText(100).optional() }),
+  query: z.object({ name: userText(MAX_NAME_LENGTH).default("upload"), base: userText(100).optional() }),
   body: "bytes",
   response: createdSchema,
   status: 201,

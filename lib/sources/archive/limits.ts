@@ -9,7 +9,7 @@ export const LIMITS = {
   entries: 1_000_000,
   nesting: 4,
   fileBytes: 256 * MIB,
-  keptObjects: 500_000,
+  keptObjects: 250_000,
   yamlBytes: 16 * MIB,
   yamlAliasBytes: MIB,
   jsonValues: 16_000_000,

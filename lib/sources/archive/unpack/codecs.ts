@@ -10,14 +10,19 @@ export interface Platform {
   spool(bytes: Bytes): Promise<Seekable>;
 }
 
+const WRITE_BYTES = 128 * 1024;
+
 function decompressionStream(format: CompressionFormat): Decoder {
-  async function* drainedAtEnd(compressed: Bytes): Bytes {
-    yield* compressed;
+  async function* paced(compressed: Bytes): Bytes {
+    // Each write is unpacked whole, and can grow a thousandfold.
+    for await (const chunk of compressed) {
+      for (let start = 0; start < chunk.length; start += WRITE_BYTES)
+        yield chunk.subarray(start, start + WRITE_BYTES);
+    }
     // Closing a stream that is cut short discards its queued output. One more write waits for that to be read.
     yield new Uint8Array();
   }
-  return (compressed) =>
-    bytesOf(streamOf(drainedAtEnd(compressed)).pipeThrough(new DecompressionStream(format)));
+  return (compressed) => bytesOf(streamOf(paced(compressed)).pipeThrough(new DecompressionStream(format)));
 }
 
 export const WEB_PLATFORM: Platform = {

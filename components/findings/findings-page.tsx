@@ -3,6 +3,7 @@
 import { SearchX } from "lucide-react";
 import { useSearchParams } from "next/navigation";
 import type { ReactNode } from "react";
+import { CoveragePanel } from "@/components/coverage/coverage-panel";
 import { ClusterFilter } from "@/components/screen/cluster-filter";
 import { useSnapshot } from "@/components/snapshot/snapshot-context";
 import { TONES } from "@/components/ui/badge";
@@ -94,6 +95,7 @@ export function FindingsPage(): ReactNode {
       <UnknownList unknowns={report.unknowns.filter(inCluster)} clusters={report.clusters} />
       <WarningList warnings={report.warnings} />
       <ClusterTable report={report} />
+      <CoveragePanel clusters={report.clusters.filter((cluster) => inCluster({ cluster: cluster.key }))} />
     </div>
   );
 }

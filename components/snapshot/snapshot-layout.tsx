@@ -9,6 +9,7 @@ import { Notice } from "@/components/ui/notice";
 import { PageHeader, PageTitle } from "@/components/ui/page-header";
 import { EmptyState, Loaded, LoadingState } from "@/components/ui/states";
 import { Time } from "@/components/ui/text";
+import { UploadReceipt } from "@/components/upload/receipt";
 import { ApiError } from "@/lib/api/endpoint";
 import { getReport, getSnapshot, type SnapshotInfo } from "@/lib/api/endpoints/snapshots";
 import { useApi } from "@/lib/api/hooks";
@@ -53,6 +54,7 @@ function ReadySnapshot({
                   : {message}
                 </Notice>
               ))}
+            <UploadReceipt id={snapshot.id} />
             {outdated && <ReanalysisNotice id={snapshot.id} showing={as} />}
           </div>
           <SnapshotTabs />

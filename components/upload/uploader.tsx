@@ -1,26 +1,49 @@
 "use client";
 
-import { useRouter } from "next/navigation";
-import type { ReactNode } from "react";
+import { ShieldCheck } from "lucide-react";
+import { type ReactNode, useState } from "react";
 import { Notice } from "@/components/ui/notice";
-import { createSnapshot } from "@/lib/api/endpoints/snapshots";
-import { useApiAction } from "@/lib/api/hooks";
+import { WithCode } from "@/components/ui/text";
+import { DropZone } from "./drop-zone";
+import { PasteBox } from "./paste-box";
+import { droppedFiles, type PickedFile } from "./picked-files";
+import { UploadStatus } from "./upload-status";
+import { usePageDrop } from "./use-page-drop";
+import { useUpload } from "./use-upload";
 
 /** Takes input and opens the new snapshot. With `base`, that snapshot's Captures are part of the new one. */
 export function Uploader({ base }: { base?: string }): ReactNode {
-  const router = useRouter();
-  const upload = useApiAction(createSnapshot);
-  function send(file: File | undefined): void {
-    if (file)
-      upload.mutate(
-        { query: { name: file.name, base }, body: file },
-        { onSuccess: ({ id }) => router.push(`/s/${id}`) },
-      );
-  }
+  const upload = useUpload(base);
+  const { state } = upload;
+  const [review, setReview] = useState(false);
+  const start = (files: PickedFile[] | Promise<PickedFile[]>): void => void upload.start(files, review);
+  const isOver = usePageDrop((transfer) => start(droppedFiles(transfer)));
   return (
-    <div className="panel space-y-2 p-6">
-      <input type="file" aria-label="Choose files" onChange={(event) => send(event.target.files?.[0])} />
-      {upload.error && <Notice tone="critical">{upload.error.message}</Notice>}
+    <div className="@container flex flex-col gap-2">
+      {/* Hidden and not removed, so that pasted text outlasts a refusal. */}
+      <div hidden={state.step !== "idle"} className="space-y-2">
+        <div className="grid gap-4 @3xl:grid-cols-2">
+          <DropZone isOver={isOver} onFiles={start} />
+          <PasteBox onFiles={start} />
+        </div>
+        <div className="flex flex-wrap items-center justify-between gap-x-4 gap-y-1 text-muted">
+          <p className="flex gap-1.5">
+            <ShieldCheck aria-hidden className="mt-0.5 size-4 shrink-0" />
+            Files are read in this browser. Only their Capture, the few fields that the checks need, is
+            uploaded.
+          </p>
+          <label className="flex items-center gap-1.5">
+            <input type="checkbox" checked={review} onChange={(event) => setReview(event.target.checked)} />
+            Let me review it first
+          </label>
+        </div>
+      </div>
+      <UploadStatus upload={upload} />
+      {"error" in state && state.error && (
+        <Notice tone="critical">
+          <WithCode>{state.error}</WithCode>
+        </Notice>
+      )}
     </div>
   );
 }

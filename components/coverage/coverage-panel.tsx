@@ -52,7 +52,11 @@ export function CoveragePanel({ clusters }: { clusters: ReportCluster[] }): Reac
               {states.map(({ state, kinds }, index) => (
                 <tr key={state}>
                   {index === 0 && (
-                    <th scope="rowgroup" rowSpan={states.length} className="font-normal wrap-anywhere">
+                    <th
+                      scope="rowgroup"
+                      rowSpan={states.length}
+                      className="font-normal wrap-anywhere [tbody:last-child_&]:border-b-0"
+                    >
                       {listed(servers)}
                     </th>
                   )}

@@ -29,10 +29,9 @@ export function DropZone({
       <Upload aria-hidden className="size-6 text-muted" />
       <p className="text-base font-semibold">Drop archives, folders or files</p>
       <p className="text-muted">
-        must-gather, <code>hypershift dump</code>, <code>oc adm inspect</code>, Insights, or{" "}
-        <code>oc get</code> output
+        must-gather, hypershift dump, inspect, Insights, YAML or JSON
         <br />
-        tar, gz, xz and zip, also one inside another
+        as they are, or packed with tar, gzip, xz or zip
       </p>
       <div className="mt-1 flex flex-wrap justify-center gap-2">
         <Button look="primary" icon={FileUp} onClick={() => filePicker.current?.click()}>

@@ -29,8 +29,7 @@ export function Uploader({ base }: { base?: string }): ReactNode {
         <div className="flex flex-wrap items-center justify-between gap-x-4 gap-y-1 text-muted">
           <p className="flex gap-1.5">
             <ShieldCheck aria-hidden className="mt-0.5 size-4 shrink-0" />
-            Files are read in this browser. Only their Capture, the few fields that the checks need, is
-            uploaded.
+            Read in this browser. Only a Capture, the fields that the checks need, is uploaded.
           </p>
           <label className="flex items-center gap-1.5">
             <input type="checkbox" checked={review} onChange={(event) => setReview(event.target.checked)} />

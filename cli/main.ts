@@ -2,6 +2,7 @@ import { Command, CommanderError } from "commander";
 import { printable } from "@/lib/report/render-text";
 import { VERSION } from "@/lib/report/version";
 import { builds } from "./commands/builds";
+import { catalogue } from "./commands/catalogue";
 import { check } from "./commands/check";
 import { collect } from "./commands/collect";
 import { hash } from "./commands/hash";
@@ -12,7 +13,7 @@ import { store } from "./commands/store";
 import { token } from "./commands/token";
 
 // Every run loads these files, so each imports its heavy parts inside its action.
-const COMMANDS = [serve, check, push, collect, hash, preflight, builds, store, token];
+const COMMANDS = [serve, check, push, collect, hash, preflight, builds, catalogue, store, token];
 
 const program = new Command("skewscope")
   .description(

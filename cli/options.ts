@@ -1,13 +1,16 @@
 // Options that several commands share.
+import { createReadStream } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { homedir } from "node:os";
-import { join } from "node:path";
+import { basename, join } from "node:path";
+import { buffer } from "node:stream/consumers";
 import { type Command, Option } from "commander";
 import type { z } from "zod";
 import { InputError } from "@/lib/capture/input-error";
 import { describeIssue } from "@/lib/capture/root-builder";
 import { buildFileSchema } from "@/lib/mcs-hash/builds";
-import { catalogueFileSchema } from "@/lib/release/catalogue";
+import type { CatalogueFile } from "@/lib/release/catalogue";
+import { MAX_RELEASE_INFO_BYTES, readReleaseInfo } from "@/lib/release/release-info";
 import type { KnowledgeFiles } from "@/lib/report/knowledge";
 
 export interface KnowledgeOptions {
@@ -41,7 +44,10 @@ export function formatOption(...formats: [string, ...string[]]): Option {
 export function withKnowledgeOptions(command: Command): Command {
   return command
     .addOption(
-      repeatable("--catalogue <file>", "more release facts, from `catalogue add`").env("SKEWSCOPE_CATALOGUE"),
+      repeatable(
+        "--catalogue <file>",
+        "more release facts: release info, or a file from `catalogue add`",
+      ).env("SKEWSCOPE_CATALOGUE"),
     )
     .addOption(
       repeatable("--builds <file>", "more operator builds, from `builds add`").env("SKEWSCOPE_BUILDS"),
@@ -63,14 +69,19 @@ export async function readJsonFile<T>(path: string, schema: z.ZodType<T>, what: 
   return parsed.data;
 }
 
+/** Release info in any format, or a catalogue file. `-` is standard input. */
+export async function readCatalogueFile(path: string): Promise<CatalogueFile> {
+  // One byte past the limit is enough to refuse the file.
+  const stream = path === "-" ? process.stdin : createReadStream(path, { end: MAX_RELEASE_INFO_BYTES });
+  return readReleaseInfo(await buffer(stream), path === "-" ? "standard input" : basename(path));
+}
+
 export async function readKnowledgeFiles({
   catalogue = [],
   builds = [],
 }: KnowledgeOptions): Promise<KnowledgeFiles> {
   return {
-    catalogue: await Promise.all(
-      catalogue.map((path) => readJsonFile(path, catalogueFileSchema, "a catalogue file")),
-    ),
+    catalogue: await Promise.all(catalogue.map(readCatalogueFile)),
     builds: await Promise.all(builds.map((path) => readJsonFile(path, buildFileSchema, "a build file"))),
   };
 }

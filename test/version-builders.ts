@@ -131,3 +131,6 @@ export const verdicts = (report) =>
     ({ severity, confidence, subjects }) =>
       `${severity} ${confidence}: ${subjects.map(({ name }) => name).join(" ")}`,
   );
+
+export const releaseInfoText = (release) =>
+  `Name: ${release}\n\nComponent Versions:\n  machine-os ${buildOf(release)} Red Hat Enterprise Linux CoreOS\n`;

@@ -40,7 +40,11 @@ export function ScreenFrame<S extends Screen>({
 }: Props<S>): ReactNode {
   const search = useSearchParams();
   const params = { id: useSnapshotId(), screen };
-  const filters = { cluster: search.get("cluster") ?? undefined, q: search.get("q") ?? undefined };
+  const filters = {
+    cluster: search.get("cluster") ?? undefined,
+    q: search.get("q") ?? undefined,
+    state: search.get("state") ?? undefined,
+  };
   const page = useApi(
     getView,
     { params, query: { ...filters, ...usePage(PAGE_SIZE) } },

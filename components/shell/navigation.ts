@@ -3,6 +3,8 @@ export const NAVIGATION = [
 
   { href: "/snapshots", label: "Snapshots" },
   { href: "/sources", label: "Sources" },
+
+  { href: "/catalogue", label: "Catalogue" },
   { href: "/preflight", label: "Preflight" },
   { href: "/workbench", label: "Workbench" },
 

@@ -1,19 +1,32 @@
 "use client";
 
-import type { ReactNode } from "react";
-import { ClusterPanel } from "@/components/screen/cluster-panel";
+import { useSearchParams } from "next/navigation";
+import { type ReactNode, useContext } from "react";
+import { AddReleaseInfo } from "@/components/catalogue/add-release-info";
 import { ScreenFrame } from "@/components/screen/screen-frame";
+import { SnapshotContext } from "@/components/snapshot/snapshot-context";
+import { matrixAsCsv } from "./csv";
+import { Matrix } from "./matrix";
+import { StateFilter } from "./states";
 
 export function VersionsScreen(): ReactNode {
+  const isFiltered = useSearchParams().has("state");
+  // The store pages a fleet-wide view, and it does not index the pools' states.
+  const kind = useContext(SnapshotContext)?.snapshot.kind;
+  const isFleetWide = kind === undefined || kind === "shared";
   return (
-    <ScreenFrame screen="versions" empty="Nothing that this screen draws was collected.">
-      {(items) =>
-        items.map((item) => (
-          <ClusterPanel key={item.cluster.key} item={item}>
-            {null}
-          </ClusterPanel>
-        ))
+    <ScreenFrame
+      screen="versions"
+      empty={isFiltered ? "No pool is in this state." : "No pools or nodes were collected."}
+      csv={matrixAsCsv}
+      toolbar={
+        <>
+          {isFleetWide ? <span className="grow" /> : <StateFilter />}
+          <AddReleaseInfo />
+        </>
       }
+    >
+      {(items) => <Matrix items={items} />}
     </ScreenFrame>
   );
 }

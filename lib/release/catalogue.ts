@@ -9,7 +9,7 @@ export const MAX_FACTS_PER_FILE = 5000;
 const text = z.string().min(1).max(200);
 const digest = z.string().regex(/^sha256:[0-9a-f]{64}$/, "Expected a digest such as sha256:<64 hex digits>");
 
-const releaseFactSchema = z.object({
+export const releaseFactSchema = z.object({
   version: text.refine((version) => /^\d+\.\d+\.\d+\S*$/.test(version) && parseVersion(version) !== null, {
     message: "Expected a release such as 4.15.25",
   }),

@@ -54,7 +54,7 @@ const twoStreams = [
   { version: "5.0.90", kubernetes: "1.36.5", osBuild: "10.2.20300101-0", osImageDigest: sha("4") },
 ];
 const read = (input) =>
-  readReleaseInfo(typeof input === "string" ? input : JSON.stringify(input, null, 2), "f").facts;
+  readReleaseInfo(Buffer.from(typeof input === "string" ? input : JSON.stringify(input, null, 2)), "f").facts;
 
 describe("oc adm release info as text", () => {
   it("gives the build, the OS image and the release's digests", () => {
@@ -136,13 +136,14 @@ describe("JSON", () => {
   });
 
   it("keeps the sources of a catalogue file", () => {
-    const file = readReleaseInfo(text, "first.txt");
+    const file = readReleaseInfo(Buffer.from(text), "first.txt");
     expect(read(file)).toEqual(file.facts);
   });
 });
 
 it.each([
   ["nothing", "", /holds no release info/],
+  ["UTF-16", Buffer.from(text, "utf16le").toString(), /not UTF-8/],
   ["oc describe", "Name: worker-1\nRoles: worker\n", /holds no release info/],
   ["another object", { kind: "Node" }, /holds no release info/],
   ["cut JSON", JSON.stringify(info, null, 2).slice(0, 500), /cut short/],

@@ -56,10 +56,13 @@ const releaseControllerSchema = z.object({
 });
 
 /** Reads release facts from any supported format. `source` is shown beside each fact, so give the file's name. */
-export function readReleaseInfo(text: string, source: string): CatalogueFile {
-  if (text.length > MAX_RELEASE_INFO_BYTES) {
+export function readReleaseInfo(bytes: Uint8Array, source: string): CatalogueFile {
+  if (bytes.length > MAX_RELEASE_INFO_BYTES) {
     throw new ReleaseInfoError(`${source} is over ${MAX_RELEASE_INFO_BYTES / 1e6} MB. ${EXPECTED}`);
   }
+  const text = new TextDecoder().decode(bytes);
+  if (text.includes("\0"))
+    throw new ReleaseInfoError(`${source} is not UTF-8 text. Save it as UTF-8. ${EXPECTED}`);
   const json = jsonWithin(text, source);
   if (json && "schemaVersion" in json) return validated(json, source);
   const releases = json ? releasesOfJson(json) : releasesOfText(text);

@@ -4,20 +4,21 @@ import { groupBy } from "@/lib/fleet/group-by";
 import { hashesView } from "@/lib/hashes/view";
 import { numaView } from "@/lib/numa/view";
 import { rolloutsView } from "@/lib/rollouts/view";
+import { versionsView } from "@/lib/versions/view";
 import { CHECKS } from "./checks";
 import type { Knowledge } from "./knowledge";
 import type { Report, ReportCluster } from "./report";
 
 /** What each screen draws for one cluster: plain data, or null when there is nothing to draw. */
 const VIEWS = {
-  versions: (): object | null => null,
+  versions: versionsView,
 
   hashes: hashesView,
 
   numa: numaView,
 
   rollouts: rolloutsView,
-} satisfies Record<Screen, (cluster: Cluster, knowledge: Knowledge) => object | null>;
+} satisfies Record<Screen, (cluster: Cluster, knowledge: Knowledge, state?: string) => object | null>;
 
 export type ClusterHeading = Pick<
   ReportCluster,
@@ -44,15 +45,23 @@ export interface ViewQuery {
   screen: Screen;
   /** A cluster's key. */
   cluster?: string;
-  /** Part of the name of a cluster, a namespace, a pool or a node, or of an id. */
+  /** Part of the name of a cluster, a namespace, a pool or a node, of an id, or of a version or OS build. */
   q?: string;
+  /** On the Versions screen, only the rows in this state. The fleet-wide views do not index it. */
+  state?: string;
   offset: number;
   limit: number;
 }
 
-function drawn(screen: Screen, cluster: Cluster, knowledge: Knowledge): ViewItem["view"] | null {
-  const draw: (cluster: Cluster, knowledge: Knowledge) => ViewItem["view"] | null = VIEWS[screen];
-  return draw(cluster, knowledge);
+function drawn(
+  screen: Screen,
+  cluster: Cluster,
+  knowledge: Knowledge,
+  state?: string,
+): ViewItem["view"] | null {
+  const draw: (cluster: Cluster, knowledge: Knowledge, state?: string) => ViewItem["view"] | null =
+    VIEWS[screen];
+  return draw(cluster, knowledge, state);
 }
 
 export function headingOf({
@@ -84,6 +93,9 @@ function matches(cluster: Cluster, { cluster: key, q = "" }: ViewQuery): boolean
     cluster.clusterId,
     cluster.infraId,
     ...members,
+    cluster.version,
+    ...cluster.pools.map((pool) => pool.version),
+    ...cluster.nodes.map((node) => node.info.osImage),
   ];
   const wanted = q.trim().toLowerCase();
   return (!key || cluster.key === key) && names.some((name) => name?.toLowerCase().includes(wanted));
@@ -94,7 +106,7 @@ export function viewPage(fleet: Fleet, report: Report, knowledge: Knowledge, que
   const findings = groupBy(report.findings.filter(onScreen), (finding) => finding.cluster);
   const chosen = fleet.clusters.filter((cluster) => matches(cluster, query));
   const items = chosen.flatMap((cluster): ViewItem[] => {
-    const view = drawn(query.screen, cluster, knowledge);
+    const view = drawn(query.screen, cluster, knowledge, query.state);
     return view ? [{ cluster: headingOf(cluster), view, findings: findings.get(cluster.key) ?? [] }] : [];
   });
   const rank = ({ findings: [worst] }: ViewItem): number =>

@@ -28,3 +28,17 @@ export async function loadKnowledgeFiles(db: Database): Promise<KnowledgeFiles> 
       .map((row): unknown => JSON.parse(row.body)) as KnowledgeFiles[Kind];
   return { catalogue: files("catalogue"), builds: files("builds") };
 }
+
+/** Gives false if the store has no file with this digest. */
+export async function removeKnowledgeFile(
+  db: Database,
+  kind: keyof KnowledgeFiles,
+  digest: string,
+): Promise<boolean> {
+  const { numDeletedRows } = await db
+    .deleteFrom("knowledge_files")
+    .where("kind", "=", kind)
+    .where("digest", "=", digest)
+    .executeTakeFirst();
+  return numDeletedRows > 0;
+}

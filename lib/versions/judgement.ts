@@ -2,6 +2,7 @@ import { type Cluster, isCollected, type Pool } from "@/lib/fleet/cluster";
 import type { Catalogue } from "@/lib/release/catalogue";
 import { requestedRelease } from "./declared";
 import { judgeOs, type OsVerdict } from "./os/judge-os";
+import { remembered } from "./remember";
 import { updateOfMachineConfigPool } from "./updates/machine-config-pool";
 import { updateOfNodePool } from "./updates/node-pool";
 import type { Update } from "./updates/update";
@@ -30,16 +31,8 @@ function judge(cluster: Cluster, catalogue: Catalogue): JudgedPool[] {
   return pools.map((each) => ({ ...each, os: verdicts.get(each.pool) ?? { result: "updating" } }));
 }
 
-const judgements = new WeakMap<Cluster, { catalogue: Catalogue; pools: JudgedPool[] }>();
-
 /** The one judgement of a cluster's pools, from which both the checks and the matrix speak. */
-export function judgePools(cluster: Cluster, catalogue: Catalogue): JudgedPool[] {
-  const known = judgements.get(cluster);
-  if (known?.catalogue === catalogue) return known.pools;
-  const pools = judge(cluster, catalogue);
-  judgements.set(cluster, { catalogue, pools });
-  return pools;
-}
+export const judgePools = remembered(judge);
 
 /** The input describes the cluster's version or nodes, but nobody asked for its pools. */
 export function lacksPools(cluster: Cluster): boolean {

@@ -1,8 +1,9 @@
 import { describe, expect, it } from "vitest";
 import { analyse } from "@/lib/report/analyse";
 import { bundledKnowledge } from "@/lib/report/knowledge";
-import { clusterVersion, fleetOf, hostedCluster, machine, releaseImage } from "@/test/builders";
+import { clusterVersion, fleetOf, hostedCluster, machine, node, releaseImage } from "@/test/builders";
 import {
+  asTableRow,
   buildOf,
   condition,
   hostedPool,
@@ -96,6 +97,18 @@ it("resolves a requested digest through the control plane's history", () => {
     hostedPool("np", "4.15.25", undefined, { spec: { release: { image } } }),
   ).rows;
   expect(row).toMatchObject({ requested: "4.15.28", reported: [{ text: "4.15.25" }], states: ["rolling"] });
+});
+
+it("shows in a pasted pool's row what all the listed nodes run", () => {
+  const pools = ["4.15.25", "4.15.28"].map((release) => asTableRow(hostedPool(release, release)[0]));
+  const nodes = ["a", "b"].map((name) =>
+    asTableRow(node(name, {}, { status: { nodeInfo: osOfRelease("4.15.28") } })),
+  );
+  const [old, current] = matrixOf(pools, nodes).rows;
+  expect(old.running.build).toMatchObject([
+    { text: buildOf("4.15.28"), against: buildOf("4.15.25"), isWrong: true },
+  ]);
+  expect(current.running.build).toEqual([{ text: buildOf("4.15.28"), count: 0 }]);
 });
 
 it("gives nodes outside any pool rows of their own", () => {

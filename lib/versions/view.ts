@@ -1,25 +1,27 @@
 import { digestOf } from "@/lib/capture/digest";
 import type { Cluster } from "@/lib/fleet/cluster";
 import { groupBy } from "@/lib/fleet/group-by";
+import type { Catalogue } from "@/lib/release/catalogue";
 import { VERSION_CHECKS } from "./checks";
 import { controlPlaneTarget } from "./declared";
 import { judgePools, type VersionKnowledge } from "./judgement";
 import { type Raised, raised } from "./matrix/cells";
-import type { ClusterMatrix, RowState, UnnumberedRow } from "./matrix/model";
+import type { ClusterMatrix, MatrixRow, UnnumberedRow } from "./matrix/model";
 import { openShift3Rows } from "./matrix/openshift-3-rows";
 import { looseRows, poolRow } from "./matrix/pool-rows";
 import { isOpenShift3, masterPodsOf, masterVersionOf } from "./openshift-3/installation";
 import { splitMasterPods } from "./openshift-3/majority";
+import { remembered } from "./remember";
 
-function faultsOf(cluster: Cluster, knowledge: VersionKnowledge): Raised[] {
+function faultsOf(cluster: Cluster, catalogue: Catalogue): Raised[] {
   return VERSION_CHECKS.flatMap((check) =>
     check
-      .run(cluster, knowledge)
+      .run(cluster, { catalogue })
       .flatMap((outcome) => (outcome.result === "fail" ? raised(check.id, outcome.fault, cluster) : [])),
   );
 }
 
-function poolRows(faults: Raised[], cluster: Cluster, { catalogue }: VersionKnowledge): UnnumberedRow[] {
+function poolRows(faults: Raised[], cluster: Cluster, catalogue: Catalogue): UnnumberedRow[] {
   // A pool's faults have its name for their cause. A master that matches a custom pool too stays in `master`.
   const byPool = groupBy(faults, ({ cause, check, isFault }) =>
     check === "node-pool-conflict" && !isFault ? "master" : cause,
@@ -30,22 +32,23 @@ function poolRows(faults: Raised[], cluster: Cluster, { catalogue }: VersionKnow
   return [...rows, ...looseRows(faults, cluster)];
 }
 
-function unnumbered(
-  cluster: Cluster,
-  knowledge: VersionKnowledge,
-): Omit<ClusterMatrix, "rows"> & { rows: UnnumberedRow[] } {
-  const faults = faultsOf(cluster, knowledge);
+function matrixOf(cluster: Cluster, catalogue: Catalogue): ClusterMatrix {
+  const faults = faultsOf(cluster, catalogue);
+  const numbered = (row: UnnumberedRow): MatrixRow => ({
+    id: digestOf(`${cluster.key} ${row.name}`).slice(0, 8),
+    ...row,
+  });
   if (!isOpenShift3(cluster)) {
-    return {
-      controlPlane: cluster.version,
-      target: controlPlaneTarget(cluster),
-      rows: poolRows(faults, cluster, knowledge),
-    };
+    const rows = poolRows(faults, cluster, catalogue).map(numbered);
+    return { controlPlane: cluster.version, target: controlPlaneTarget(cluster), rows };
   }
   const master = masterVersionOf(cluster, splitMasterPods(masterPodsOf(cluster)).usual);
   const controlPlane = master?.isObserved ? master.pin.text : null;
-  return { controlPlane, target: null, rows: openShift3Rows(faults, master, cluster) };
+  return { controlPlane, target: null, rows: openShift3Rows(faults, master, cluster).map(numbered) };
 }
+
+// Each page of a fleet asks for every cluster, to count them.
+const rememberedMatrix = remembered(matrixOf);
 
 /**
  * A cluster's version matrix, or only its rows in one state. Null when it has no such row.
@@ -53,12 +56,10 @@ function unnumbered(
  */
 export function versionsView(
   cluster: Cluster,
-  knowledge: VersionKnowledge,
-  state?: RowState,
+  { catalogue }: VersionKnowledge,
+  state?: string,
 ): ClusterMatrix | null {
-  const matrix = unnumbered(cluster, knowledge);
-  const rows = matrix.rows
-    .filter((row) => !state || row.states.includes(state))
-    .map((row) => ({ id: digestOf(`${cluster.key} ${row.name}`).slice(0, 8), ...row }));
+  const matrix = rememberedMatrix(cluster, catalogue);
+  const rows = matrix.rows.filter((row) => !state || row.states.some((each) => each === state));
   return rows.length > 0 ? { ...matrix, rows } : null;
 }

@@ -122,6 +122,11 @@ export const getView = endpoint({
     "What one screen draws for a page of clusters, those with findings first. The id `latest` is the fleet.",
   access: "reader",
   params: snapshotParams.extend({ screen: z.enum(SCREENS) }),
-  query: z.object({ cluster: userText(200).optional(), q: userText(300).optional(), ...pageQuery(20, 100) }),
+  query: z.object({
+    cluster: userText(200).optional(),
+    q: userText(300).optional(),
+    state: userText(40).optional(),
+    ...pageQuery(20, 100),
+  }),
   response: z.custom<ViewPage>(),
 });

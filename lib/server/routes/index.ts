@@ -2,6 +2,7 @@ import type { Route } from "../route";
 import { accessRoutes } from "./access";
 import { fleetRoutes } from "./fleet";
 import { preflightRoutes } from "./preflight";
+import { catalogueRoutes } from "./catalogue";
 import { serviceRoutes } from "./service";
 import { signInRoutes } from "./sign-in";
 import { snapshotRoutes } from "./snapshots";
@@ -14,6 +15,7 @@ export const ROUTES: Route[] = [
   ...snapshotRoutes,
   ...fleetRoutes,
   ...sourceRoutes,
+  ...catalogueRoutes,
   ...preflightRoutes,
   // One line for each file of this folder.
 ];

@@ -66,7 +66,7 @@ export function tally(values: { text: string | null; count: number }[]): Tally[]
   return tallies.map((each, index) => (index === 0 ? each : { ...each, against: tallies[0]?.text }));
 }
 
-export function tallyRunning(nodes: MatrixNode[]): Record<RunningField, Tally[]> {
+export function tallyRunning(nodes: Pick<MatrixNode, RunningField>[]): Record<RunningField, Tally[]> {
   const of = (field: RunningField): Tally[] => tally(nodes.map((node) => ({ text: node[field], count: 1 })));
   return { build: of("build"), kernel: of("kernel"), kubelet: of("kubelet"), runtime: of("runtime") };
 }

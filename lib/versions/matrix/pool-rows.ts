@@ -20,7 +20,7 @@ import {
   tally,
   tallyRunning,
 } from "./cells";
-import { type UnnumberedRow, ROW_STATES, type RowState } from "./model";
+import { type UnnumberedRow, ROW_STATES, type RowState, RUNNING_FIELDS } from "./model";
 
 function statesOf(
   { pool, update, os }: JudgedPool,
@@ -62,23 +62,31 @@ function noteOf({ pool, requested, update, os }: JudgedPool): string | null {
   return `The nodes run the ${what} that ${fact.version} ${standing}. Source: ${fact.source ?? "not named"}.`;
 }
 
+/** What a pool says of its own kubelets, or what all the nodes of a table that accounts for the pool have in common. */
+function runningWithoutNodes({ pool, os }: JudgedPool, cluster: Cluster): UnnumberedRow["running"] {
+  const isAccountedFor =
+    os.result === "match" ||
+    (os.result === "wrong" && os.inferred) ||
+    (os.result === "unknown" && os.lack === "catalogue");
+  const running = tallyRunning(isAccountedFor ? cluster.nodes.map(({ info }) => runningOn(info)) : []);
+  for (const field of RUNNING_FIELDS) {
+    running[field] =
+      running[field].length === 1 ? running[field].map(({ text }) => ({ text, count: 0 })) : [];
+  }
+  const own = tally(
+    selfReportedCohorts(pool).map(({ os: { kubelet }, count }) => ({ text: kubelet, count })),
+  );
+  return own.length > 0 ? { ...running, kubelet: own } : running;
+}
+
 export function poolRow(judged: JudgedPool, faults: Raised[], cluster: Cluster): UnnumberedRow {
   const { pool, requested, os } = judged;
   const nodes = pool.nodes.map((node) =>
     matrixNode(node, releaseOfNode(node, pool, cluster), faults, cluster),
   );
-  const running = tallyRunning(nodes);
-  if (nodes.length === 0) {
-    running.kubelet = tally(selfReportedCohorts(pool).map(({ os, count }) => ({ text: os.kubelet, count })));
-  }
+  const running = nodes.length > 0 ? tallyRunning(nodes) : runningWithoutNodes(judged, cluster);
   for (const { os: seen, comparison } of os.result === "wrong" ? os.cohorts : []) {
-    const values = runningOn(seen.reported);
-    const tallies = running[comparison.field];
-    // Known from a table, which says what runs but not on how many of this pool's nodes.
-    if (pool.nodes.length === 0 && !tallies.some(({ text }) => text === values[comparison.field])) {
-      tallies.push({ text: values[comparison.field] ?? "", count: 0 });
-    }
-    markWrong(tallies, values[comparison.field], comparison.expected);
+    markWrong(running[comparison.field], runningOn(seen.reported)[comparison.field], comparison.expected);
   }
   markSkewedKubelets(running, nodes, faults);
 

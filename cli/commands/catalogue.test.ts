@@ -1,0 +1,54 @@
+import { existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { afterAll, expect, it } from "vitest";
+import { hostedCluster } from "@/test/builders";
+import { scratchDir, skewscope } from "@/test/server";
+import { buildOf, hostedPool, osOfRelease, releaseInfoText } from "@/test/version-builders";
+
+const folder = scratchDir();
+afterAll(() => rmSync(folder, { recursive: true }));
+
+function file(name, text) {
+  writeFileSync(join(folder, name), text);
+  return join(folder, name);
+}
+
+it("extends a catalogue file, which then confirms a finding as the release info itself does", () => {
+  const output = join(folder, "catalogue.json");
+  const info = file("release.txt", releaseInfoText("4.15.90"));
+  expect(skewscope(["catalogue", "add", info, "-o", output]).stdout).toContain(
+    `4.15.90: OS build ${buildOf("4.15.90")}`,
+  );
+  skewscope(["catalogue", "add", "-", info, "-o", output], { input: releaseInfoText("4.15.91") });
+  const { facts } = JSON.parse(readFileSync(output, "utf8"));
+  expect(facts.map(({ source }) => source).sort()).toEqual(["release.txt", "standard input"]);
+
+  const items = [hostedCluster("hc", "4.15.91"), ...hostedPool("np", "4.15.90", [osOfRelease("4.15.91")])];
+  const input = JSON.stringify({ apiVersion: "v1", kind: "List", items });
+  const statuses = [[], ["--catalogue", output], ["--catalogue", info]].map(
+    (args) => skewscope(["check", "-", ...args], { input }).status,
+  );
+  expect(statuses).toEqual([0, 1, 1]);
+});
+
+it("writes nothing when one of the files is not release info", () => {
+  const output = join(folder, "untouched.json");
+  const result = skewscope([
+    "catalogue",
+    "add",
+    file("good.txt", releaseInfoText("4.15.90")),
+    file("notes.txt", "hello"),
+    "-o",
+    output,
+  ]);
+  expect([result.status, existsSync(output)]).toEqual([2, false]);
+  expect(result.stderr).toContain("notes.txt holds no release info");
+});
+
+it("does not overwrite a file that is no catalogue", () => {
+  const output = file("precious.json", "{}");
+  expect(
+    skewscope(["catalogue", "add", "-", "-o", output], { input: releaseInfoText("4.15.90") }).status,
+  ).toBe(2);
+  expect(readFileSync(output, "utf8")).toBe("{}");
+});

@@ -1,0 +1,97 @@
+"use client";
+
+import { ArrowDown, ArrowUp } from "lucide-react";
+import { useSearchParams } from "next/navigation";
+import type { ReactNode } from "react";
+import { ClusterTitle, FindingLine } from "@/components/screen/cluster-panel";
+import { QueryLink } from "@/components/ui/query-link";
+import type { ViewItem } from "@/lib/report/views";
+import { type Column, COLUMNS, DEFAULT_SORT, sorted } from "./columns";
+import { PoolRows } from "./pool-rows";
+
+function ColumnHeader({ column: { key, label, order }, sort }: { column: Column; sort: string }): ReactNode {
+  const direction = sort === key ? "ascending" : sort === `-${key}` ? "descending" : undefined;
+  const Arrow = direction === "descending" ? ArrowDown : ArrowUp;
+  return (
+    <th scope="col" aria-sort={direction} className={key === "build" ? "border-l" : ""}>
+      {order ? (
+        <QueryLink
+          set={{ sort: sort === key ? `-${key}` : key }}
+          className="flex items-center gap-0.5 hover:text-ink"
+        >
+          {label}
+          {direction && <Arrow aria-hidden className="size-3 shrink-0" />}
+        </QueryLink>
+      ) : (
+        label
+      )}
+    </th>
+  );
+}
+
+function ClusterRows({ item, sort }: { item: ViewItem<"versions">; sort: string }): ReactNode {
+  const { cluster, view, findings } = item;
+  const isFiltered = useSearchParams().has("state");
+  const inRows = new Set(view.rows.flatMap((row) => row.findingIds));
+  // With a filter on, these would be the findings of the rows that it hides.
+  const unplaced = isFiltered ? [] : findings.filter(({ id }) => !inRows.has(id));
+  return (
+    <tbody>
+      <tr className="bg-page">
+        <th scope="rowgroup" colSpan={COLUMNS.length}>
+          <ClusterTitle
+            cluster={{ ...cluster, version: [view.controlPlane, view.target].filter(Boolean).join(" → ") }}
+          />
+          {unplaced.map((finding) => (
+            <FindingLine key={finding.id} finding={finding} />
+          ))}
+        </th>
+      </tr>
+      {sorted(view.rows, sort).map((row) => (
+        <PoolRows
+          key={row.id}
+          row={row}
+          matrix={view}
+          findings={findings.filter(({ id }) => row.findingIds.includes(id))}
+        />
+      ))}
+    </tbody>
+  );
+}
+
+export function Matrix({ items }: { items: ViewItem<"versions">[] }): ReactNode {
+  const sort = useSearchParams().get("sort") ?? DEFAULT_SORT;
+  return (
+    <div className="panel max-xl:overflow-x-auto">
+      <table
+        aria-label="Version matrix"
+        className="data-table min-w-6xl table-fixed [&_:is(td,th)]:px-2 [&_td]:align-top"
+      >
+        <colgroup>
+          {COLUMNS.map(({ key, width }) => (
+            <col key={key} className={width} />
+          ))}
+        </colgroup>
+        <thead>
+          <tr className="[&>th]:static [&>th]:border-b-0 [&>th]:pb-0">
+            <td colSpan={3} className="rounded-tl-lg bg-sunken" />
+            <th scope="colgroup" colSpan={3} className="text-ink">
+              What the objects say
+            </th>
+            <th scope="colgroup" colSpan={4} className="border-l text-ink">
+              What the nodes really run
+            </th>
+          </tr>
+          <tr className="[&>th]:rounded-none">
+            {COLUMNS.map((column) => (
+              <ColumnHeader key={column.key} column={column} sort={sort} />
+            ))}
+          </tr>
+        </thead>
+        {items.map((item) => (
+          <ClusterRows key={item.cluster.key} item={item} sort={sort} />
+        ))}
+      </table>
+    </div>
+  );
+}

@@ -1,0 +1,63 @@
+import type { ReactNode } from "react";
+import type { Tally } from "@/lib/versions/matrix/model";
+import { shortPartsOf } from "./parts";
+
+type Value = Omit<Tally, "count">;
+
+const WRONG =
+  "bg-critical-soft font-bold text-critical underline decoration-wavy decoration-1 underline-offset-3";
+const DIFFERENT = "bg-accent-soft font-bold text-ink";
+
+function titleOf({ text, against, isWrong }: Value): string {
+  if (!against || against === text) return text;
+  return `${text}\n${isWrong ? "does not fit" : "differs from"} ${against}`;
+}
+
+/** A version, with only the part that differs marked. A wrong one with nothing to set it against is marked whole. */
+export function Version({ value, className = "truncate" }: { value: Value; className?: string }): ReactNode {
+  const { text, against, isWrong } = value;
+  const parts = isWrong && !against ? [{ text, differs: true }] : shortPartsOf(text, against);
+  return (
+    <span title={titleOf(value)} className={`min-w-0 font-mono text-xs leading-5 ${className}`}>
+      {parts.map((part, index) =>
+        part.differs ? (
+          <mark key={index} className={`rounded-xs ${isWrong ? WRONG : DIFFERENT}`}>
+            {part.text}
+          </mark>
+        ) : (
+          part.text
+        ),
+      )}
+      {isWrong && <span className="sr-only"> (wrong)</span>}
+    </span>
+  );
+}
+
+/** Turns the red marks in a row amber, for a finding that is less than critical. */
+export const AMBER =
+  "[--color-critical-soft:var(--color-warning-soft)] [--color-critical:var(--color-warning)]";
+
+export function Absent(): ReactNode {
+  return <span className="text-muted">–</span>;
+}
+
+/** A cell's values, one to a line. Counts are left out where one value has all of the row's nodes. */
+export function Tallies({
+  tallies,
+  total,
+  wraps = false,
+}: {
+  tallies: Tally[];
+  total: number | null;
+  wraps?: boolean;
+}): ReactNode {
+  if (tallies.length === 0) return <Absent />;
+  return tallies.map((tally) => (
+    <div key={tally.text} className="flex items-baseline gap-1">
+      <Version value={tally} className={wraps ? "" : "truncate"} />
+      {tally.count > 0 && tally.count !== total && (
+        <span className="shrink-0 text-xs text-muted tabular-nums">×{tally.count}</span>
+      )}
+    </div>
+  ));
+}

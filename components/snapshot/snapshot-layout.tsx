@@ -32,6 +32,14 @@ function ReadySnapshot({
   const as = useSearchParams().get("as") === "current" ? "current" : "first";
   const report = useApi(getReport, { params: { id: snapshot.id }, query: { as } });
   const screen = SCREEN_LABELS[useSelectedLayoutSegment() as Screen] ?? "Findings";
+  // The screens draw today's findings, so their proofs must be today's too.
+  const needsCurrent = outdated && screen !== "Findings";
+  const current = useApi(
+    getReport,
+    { params: { id: snapshot.id }, query: { as: "current" } },
+    { enabled: needsCurrent },
+  );
+  const drawn = (needsCurrent && current.data?.findings) || [];
   return (
     <Loaded query={report}>
       {(report) => (
@@ -59,7 +67,7 @@ function ReadySnapshot({
           </div>
           <SnapshotTabs />
           {children}
-          <FindingDrawer findings={report.findings} clusters={report.clusters} />
+          <FindingDrawer findings={[...drawn, ...report.findings]} clusters={report.clusters} />
         </SnapshotContext>
       )}
     </Loaded>

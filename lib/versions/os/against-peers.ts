@@ -15,9 +15,9 @@ export interface Judged extends Cohort {
 }
 
 function peerEvidence({ pool, release, os, count, nodes, source }: Cohort): Evidence {
-  const whose = nodes.length > 0 ? `its ${counted(count, "node")}` : "the listed nodes";
+  const whose = nodes.length > 0 ? counted(count, "node") : "the listed nodes";
   return {
-    label: `Compared with ${pool.name}, which says ${release}: ${whose}`,
+    label: `Compared with ${pool.name}, which says ${release} (${whose})`,
     value: os.reported.osImage ?? "",
     source,
   };

@@ -5,6 +5,7 @@ import { analyse } from "@/lib/report/analyse";
 import { bundledKnowledge } from "@/lib/report/knowledge";
 import {
   clusterVersion,
+  fleetOf,
   hostedCluster,
   machine,
   machineConfigPool,
@@ -27,6 +28,7 @@ import {
   upgrading,
   verdicts,
 } from "@/test/version-builders";
+import { versionsView } from "../view";
 import { nodeOsMismatch } from "./node-os-mismatch";
 import { poolUpdateStuck } from "./pool-update-stuck";
 
@@ -67,6 +69,19 @@ describe("MachineConfigPools", () => {
     expect(evidenceOf(report)).toMatch(/sha256:aaa.*sha256:bbb/);
   });
 
+  it.each([
+    ["failed to drain node: w after 1 hour", "cannot be drained", "poddisruptionbudgets"],
+    ["failed to run command nice: podman pull -q quay.io/os", "cannot pull an image", "spec.nodeName=w"],
+    ["disk full", "failed to apply the configuration", "spec.nodeName=w"],
+  ])("names the cause of %s, and where to look next", (reason, says, command) => {
+    const [finding] = run(
+      rolling("worker", 5),
+      standaloneNode("w", "worker", OLD, { state: "Degraded", reason }),
+    ).findings;
+    expect(finding.summary).toContain(says);
+    expect(finding.commands[1].text).toContain(command);
+  });
+
   it("okd#1798: degraded outranks updating", () => {
     expect(verdicts(run(rolling("master", 5, degraded), rolling("worker", 5, degraded)))).toEqual([
       "critical confirmed: master",
@@ -84,7 +99,8 @@ describe("MachineConfigPools", () => {
     expect(report.findings).toMatchObject([
       { severity: "critical", summary: expect.stringContaining("cannot find the rendered MachineConfig") },
     ]);
-    expect(report.clusters[0].pools[0].version).toBeNull();
+    const { rows } = versionsView(fleetOf(objects).clusters[0], bundledKnowledge);
+    expect(rows).toMatchObject([{ reported: [], nodes: [{ release: null }] }]);
   });
 
   it("okd#2014: names the custom pool that holds an upgrade up", () => {

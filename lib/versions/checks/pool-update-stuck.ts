@@ -18,12 +18,13 @@ import { type Blockage, STALL_MINUTES } from "../updates/update";
 
 function commandsFor(
   pool: Pool,
-  { nodes: [node], severity, suspected }: Blockage,
+  { nodes: [node], severity, suspected, command }: Blockage,
   cluster: Cluster,
 ): Command[] {
   const show = showPool(pool, cluster);
   if (severity === "info") return [show];
   if (pool.kind === "NodePool") return [show, listMachines(cluster)];
+  if (command) return [show, { on: ownApiOf(cluster), text: command }];
   if (!node) return suspected ? [show, collectNodes(cluster)] : [show];
   const daemon = "-n openshift-machine-config-operator -l k8s-app=machine-config-daemon";
   const text = `oc get pods ${daemon} ${shell`--field-selector ${`spec.nodeName=${node.name}`}`}`;

@@ -35,8 +35,15 @@ const CAUSES = [
       "Waiting will not help. After an install this means that the bootstrap and the cluster rendered different configurations: compare /etc/mcs-machine-config-content.json on the node with the pool's rendered MachineConfig, and remove the difference.",
   },
   {
+    pattern: /podman pull|Error: initializing source/,
+    says: "cannot pull an image of the update",
+    remedy:
+      "Check the node's way to the registry: DNS, proxy, mirrors and the pull secret. The daemon retries by itself.",
+  },
+  {
     pattern: /failed to drain/,
     says: "cannot be drained",
+    command: "oc get poddisruptionbudgets -A",
     remedy:
       "Find the pod that cannot be evicted in the machine-config-controller's log. It is usually held by a PodDisruptionBudget that allows no disruption. The update goes on by itself once the pod can move.",
   },
@@ -80,6 +87,7 @@ function degradation(pool: MachineConfigPool): Blockage | undefined {
       ...daemonEvidence(nodes),
       ...poolEvidence(pool, nodes.length > 0 ? ["RenderDegraded"] : types.slice(0, 1)),
     ],
+    command: cause?.command,
     remedy:
       cause?.remedy ??
       "Fix the cause that the pool or its nodes report; the machine-config operator retries by itself. Do not edit the nodes' currentConfig annotations, which hides the fault without mending it.",

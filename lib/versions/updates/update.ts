@@ -17,6 +17,8 @@ export interface Blockage {
   nodes: ClusterNode[];
   evidence: Evidence[];
   remedy: string;
+  /** Looks at this cause more closely, in the cluster itself. */
+  command?: string;
 }
 
 export interface Update {

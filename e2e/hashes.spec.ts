@@ -86,6 +86,19 @@ test("a preflight exports, and its link outlasts an added build", async ({ page,
   await colleague.context().close();
 });
 
+test("a preflight of the whole fleet is frozen for its link", async ({ page, server }) => {
+  await server.upload(fleet);
+  await page.goto("/preflight");
+  await page.getByLabel("HyperShift Operator tag or commit").fill("v0.1.54");
+  await page.getByRole("button", { name: "Predict" }).click();
+  await page.getByRole("button", { name: "Freeze for a link" }).click();
+  await expect(page).toHaveURL(/snapshot=[0-9a-f]{32}/);
+  await expect(page.getByRole("button", { name: "Copy link" })).toBeVisible();
+  await page.getByRole("link", { name: "demo", exact: true }).first().click();
+  await page.getByRole("link", { name: "See how its builds were identified" }).click();
+  await expect(page.getByRole("row", { name: /HyperShift Operator \(B\)/ })).toContainText("ho-0.1.54");
+});
+
 test("the workbench answers as one types, and keeps the text to itself", async ({ page }) => {
   await page.goto("/workbench");
   await page.getByRole("button", { name: "Try an example" }).click();

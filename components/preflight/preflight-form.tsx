@@ -59,9 +59,9 @@ export function PreflightForm(): ReactNode {
   const isUnlisted = chosen !== null && chosen !== FLEET && !recent.some(({ id }) => id === chosen);
   const linked = useApi(getSnapshot, { params: { id: chosen ?? "" } }, { enabled: isUnlisted }).data;
   const sources = [
+    { id: FLEET, label: "The whole fleet, as it is now" },
     ...(isUnlisted ? [{ id: chosen, label: linked ? labelOf(linked) : "The linked snapshot" }] : []),
     ...recent.map((snapshot) => ({ id: snapshot.id, label: labelOf(snapshot) })),
-    { id: FLEET, label: "The whole fleet" },
   ];
   const added = table.builds
     .filter(({ tags, releases }) => tags.length + releases.length === 0)
@@ -85,7 +85,7 @@ export function PreflightForm(): ReactNode {
       <label className="max-w-full font-medium">
         Clusters
         <select
-          key={`${chosen} ${sources[0]?.id}`}
+          key={`${chosen} ${isUnlisted}`}
           name="snapshot"
           defaultValue={chosen ?? undefined}
           className="field mt-1 block w-96 max-w-full font-normal"

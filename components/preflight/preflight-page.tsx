@@ -1,16 +1,17 @@
 "use client";
 
-import { Download, FlaskConical, Link2 } from "lucide-react";
+import { Download, FlaskConical, Link2, Snowflake } from "lucide-react";
 import { useSearchParams } from "next/navigation";
 import type { ReactNode } from "react";
 import { Button } from "@/components/ui/button";
 import { CopyButton } from "@/components/ui/copy-button";
 import { CsvButton, saveFile } from "@/components/ui/csv-button";
 import { Notice } from "@/components/ui/notice";
-import { QueryLink, useQueryHref } from "@/components/ui/query-link";
+import { pushHref, QueryLink, useQueryHref } from "@/components/ui/query-link";
 import { EmptyState, Loaded } from "@/components/ui/states";
+import { shareFleet } from "@/lib/api/endpoints/fleet";
 import { getPreflight } from "@/lib/api/endpoints/preflight";
-import { useApi } from "@/lib/api/hooks";
+import { useApi, useApiAction } from "@/lib/api/hooks";
 import type { Preflight } from "@/lib/hashes/preflight";
 import { preflightRows } from "@/lib/hashes/preflight-summary";
 import { HashToolsHeader } from "./hash-tools";
@@ -18,14 +19,38 @@ import { FLEET, PreflightForm } from "./preflight-form";
 import { PreflightResult } from "./preflight-result";
 import { useBuilds } from "./use-builds";
 
-function Actions({ result }: { result: Preflight }): ReactNode {
+/** The fleet moves on, so a link needs a frozen copy of it. */
+function FreezeButton({ builds }: { builds: string }): ReactNode {
+  const href = useQueryHref();
+  const freeze = useApiAction(shareFleet);
+  const open = ({ id }: { id: string }): void => pushHref(href({ snapshot: id, builds }));
+  return (
+    <>
+      {freeze.error && <Notice tone="critical">{freeze.error.message}</Notice>}
+      <Button
+        look="primary"
+        icon={Snowflake}
+        disabled={freeze.isPending}
+        onClick={() => freeze.mutate({}, { onSuccess: open })}
+      >
+        Freeze for a link
+      </Button>
+    </>
+  );
+}
+
+function Actions({ result, isLive }: { result: Preflight; isLive: boolean }): ReactNode {
   const permalink = useQueryHref()({ builds: result.analysedWith.builds });
   const json = (): Blob => new Blob([JSON.stringify(result, null, 2)], { type: "application/json" });
   return (
     <>
-      <CopyButton look="primary" icon={Link2} text={() => window.location.origin + permalink}>
-        Copy link
-      </CopyButton>
+      {isLive ? (
+        <FreezeButton builds={result.analysedWith.builds} />
+      ) : (
+        <CopyButton look="primary" icon={Link2} text={() => window.location.origin + permalink}>
+          Copy link
+        </CopyButton>
+      )}
       <CsvButton name="preflight" rows={() => preflightRows(result)} />
       <Button
         look="quiet"
@@ -71,7 +96,10 @@ export function PreflightPage(): ReactNode {
   const result = useApi(getPreflight, { params: { id }, query }, { enabled: hasTarget });
   return (
     <div className="space-y-3">
-      <HashToolsHeader title="Preflight" actions={result.data && <Actions result={result.data} />}>
+      <HashToolsHeader
+        title="Preflight"
+        actions={result.data && <Actions result={result.data} isLive={id === FLEET} />}
+      >
         Which hosted clusters would stop igniting new nodes under another operator build?
       </HashToolsHeader>
       <PreflightForm />

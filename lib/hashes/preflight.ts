@@ -4,7 +4,7 @@ import { groupBy } from "@/lib/fleet/group-by";
 import { listed } from "@/lib/fleet/wording";
 import { type Build, type BuildTable, findBuild } from "@/lib/mcs-hash/builds";
 import { hashConfiguration } from "@/lib/mcs-hash/hash";
-import { minorIndex } from "@/lib/release/version";
+import { compareNaturally, minorIndex } from "@/lib/release/version";
 import type { Side } from "./cross-check";
 import { CONTROL_PLANE, fieldsAtFault, OPERATOR, shortRef } from "./describe";
 import { diagnose, type Diagnosis, isIdentified, whyUnused } from "./diagnose";
@@ -173,6 +173,10 @@ function byVerdict(a: Pick<Judgement, "verdict">, b: Pick<Judgement, "verdict">)
   return PREFLIGHT_VERDICTS.indexOf(a.verdict) - PREFLIGHT_VERDICTS.indexOf(b.verdict);
 }
 
+function worstFirst(a: PreflightCluster, b: PreflightCluster): number {
+  return byVerdict(a, b) || compareNaturally(a.name, b.name) || compareNaturally(a.key, b.key);
+}
+
 function isIncomplete({ clusters, warnings }: Fleet): boolean {
   const isUnread = (cluster: Cluster): boolean =>
     ["unreadable", "forbidden"].includes((cluster.controlPlane ?? cluster).coverage.HostedCluster ?? "");
@@ -217,7 +221,7 @@ export function preflight(fleet: Fleet, target: PreflightTarget, table: BuildTab
   const clusters = fleet.clusters
     .filter(({ role }) => role === "hosted")
     .map(describeCluster)
-    .sort(byVerdict);
+    .sort(worstFirst);
   const named = (candidates?: Candidates): Pick<Build, "id" | "date">[] | null =>
     candidates?.builds.map(({ id, date }) => ({ id, date })) ?? null;
   return {
@@ -229,5 +233,17 @@ export function preflight(fleet: Fleet, target: PreflightTarget, table: BuildTab
     groups: groupByCause(clusters),
     clusters,
     incomplete: isIncomplete(fleet),
+  };
+}
+
+/** One result from those of several inputs, each for the same target. */
+export function mergePreflights(first: Preflight, others: Preflight[]): Preflight {
+  const parts = [first, ...others];
+  const clusters = parts.flatMap((part) => part.clusters).sort(worstFirst);
+  return {
+    ...first,
+    groups: groupByCause(clusters),
+    clusters,
+    incomplete: parts.some((part) => part.incomplete),
   };
 }

@@ -45,3 +45,18 @@ it("uses an added build, except for a link that was made before it", async () =>
     expect((await server.request(`${path}?${query}`)).json).toEqual(result);
   }
 });
+
+it("predicts for the whole fleet, and a frozen fleet keeps its answer", async () => {
+  const verdicts = async (id) =>
+    (await server.request(`/api/v1/snapshots/${id}/preflight?operator=v0.1.54`)).json.groups.map(
+      ({ verdict, clusters }) => [verdict, ...clusters],
+    );
+  await server.upload([configured(REGISTRIES, "4.16.9", {}, "second")]);
+  const frozen = (await server.request("/api/v1/fleet/share", { method: "POST" })).json.id;
+  await server.upload([configured({}, "4.16.9", {}, "third")]);
+  expect(await verdicts("latest")).toEqual([
+    ["breaks", "id-demo", "id-second"],
+    ["safe", "id-third"],
+  ]);
+  expect(await verdicts(frozen)).toEqual([["breaks", "id-demo", "id-second"]]);
+});

@@ -1,10 +1,11 @@
 import { ApiError } from "@/lib/api/endpoint";
 import * as api from "@/lib/api/endpoints/preflight";
-import type { Preflight } from "@/lib/hashes/preflight";
+import { mergePreflights, type Preflight } from "@/lib/hashes/preflight";
 import { preflightRows } from "@/lib/hashes/preflight-summary";
 import { toCsv } from "@/lib/report/csv";
+import { LATEST } from "@/lib/store/fleet/tables";
 import { addKnowledgeFile } from "@/lib/store/knowledge-files";
-import { materialOf } from "../analysis";
+import { materialsOf } from "../analysis";
 import { type Call, route } from "../route";
 import { knowledgeFilesOf, type Services } from "../services";
 import { requireSnapshot } from "./snapshots";
@@ -20,8 +21,19 @@ async function predict(
       "Name an operator tag or commit, a control plane release, or both.",
     );
   }
-  const { id } = await requireSnapshot(services, params.id);
-  return services.analysts.run("preflight", { ...(await materialOf(services, id)), target, builds });
+  if (params.id !== LATEST) await requireSnapshot(services, params.id);
+  const parts: Preflight[] = [];
+  for await (const material of materialsOf(services, params.id)) {
+    parts.push(await services.analysts.run("preflight", { ...material, target, builds }));
+  }
+  const [first, ...others] = parts;
+  if (!first)
+    throw new ApiError(
+      409,
+      "empty_fleet",
+      "The fleet has no cluster yet. Upload a dump or connect a management cluster.",
+    );
+  return mergePreflights(first, others);
 }
 
 export const preflightRoutes = [

@@ -1,21 +1,29 @@
+import { headers } from "next/headers";
 import type { ReactNode } from "react";
+import { SessionProvider } from "@/components/access/session";
 import { Providers } from "@/components/shell/providers";
 import { TopBar } from "@/components/shell/top-bar";
+import { SESSION_HEADER, type SessionInfo } from "@/lib/api/endpoints/access";
 import "./globals.css";
 
 // Every page reads its state from the query, so none is drawn ahead of time.
 export const dynamic = "force-dynamic";
 
-export default function RootLayout({ children }: { children: ReactNode }): ReactNode {
+export default async function RootLayout({ children }: { children: ReactNode }): Promise<ReactNode> {
+  const session = JSON.parse(
+    decodeURIComponent((await headers()).get(SESSION_HEADER) || "null"),
+  ) as SessionInfo | null;
   return (
     <html lang="en">
       <body>
-        <Providers>
-          <TopBar />
-          <main id="main" className="mx-auto max-w-[110rem] px-3 pt-4 pb-16 sm:px-6">
-            {children}
-          </main>
-        </Providers>
+        <SessionProvider session={session}>
+          <Providers>
+            <TopBar />
+            <main id="main" className="mx-auto max-w-[110rem] px-3 pt-4 pb-16 sm:px-6">
+              {children}
+            </main>
+          </Providers>
+        </SessionProvider>
       </body>
     </html>
   );

@@ -1,14 +1,13 @@
 "use client";
 
-import { Link2 } from "lucide-react";
 import Link from "next/link";
 import { useSearchParams } from "next/navigation";
 import type { ReactNode } from "react";
+import { CopyLinkButton } from "@/components/access/copy-link-button";
 import { SCREEN_LABELS, useScreenBase } from "@/components/screen/screens";
 import { Badge, SeverityBadge } from "@/components/ui/badge";
 import { buttonClass } from "@/components/ui/button";
 import { CommandLine } from "@/components/ui/command-line";
-import { CopyButton } from "@/components/ui/copy-button";
 import { Dialog } from "@/components/ui/dialog";
 import { Section } from "@/components/ui/page-header";
 import { pushHref, useQueryHref } from "@/components/ui/query-link";
@@ -83,9 +82,7 @@ function Proof({
             {finding.bug && ` · ${finding.bug}`}
           </p>
           <div className="mt-3 flex flex-wrap gap-2">
-            <CopyButton icon={Link2} text={() => window.location.href}>
-              Copy link
-            </CopyButton>
+            <CopyLinkButton />
             {check && (
               <Link
                 className={buttonClass()}

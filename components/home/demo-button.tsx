@@ -3,6 +3,7 @@
 import { FlaskConical } from "lucide-react";
 import { useRouter } from "next/navigation";
 import type { ReactNode } from "react";
+import { ForEditors } from "@/components/access/session";
 import { Button } from "@/components/ui/button";
 import { Notice } from "@/components/ui/notice";
 import { createDemo } from "@/lib/api/endpoints/snapshots";
@@ -12,7 +13,7 @@ export function DemoButton(): ReactNode {
   const router = useRouter();
   const demo = useApiAction(createDemo);
   return (
-    <>
+    <ForEditors>
       <Button
         icon={FlaskConical}
         disabled={demo.isPending}
@@ -21,6 +22,6 @@ export function DemoButton(): ReactNode {
         Try the demo
       </Button>
       {demo.error && <Notice tone="critical">{demo.error.message}</Notice>}
-    </>
+    </ForEditors>
   );
 }

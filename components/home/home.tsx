@@ -1,6 +1,7 @@
 "use client";
 
 import type { ReactNode } from "react";
+import { ForEditors } from "@/components/access/session";
 import { PageTitle, Section } from "@/components/ui/page-header";
 import { Loaded } from "@/components/ui/states";
 import { Uploader } from "@/components/upload/uploader";
@@ -23,7 +24,9 @@ export function Home(): ReactNode {
         </div>
         <DemoButton />
       </div>
-      <Uploader />
+      <ForEditors to="upload">
+        <Uploader />
+      </ForEditors>
       <Section title="Recent snapshots">
         <Loaded query={recent}>{({ items }) => <SnapshotTable snapshots={items} />}</Loaded>
       </Section>

@@ -3,6 +3,7 @@
 import { Trash2 } from "lucide-react";
 import Link from "next/link";
 import { type ReactNode, useState } from "react";
+import { ForEditors } from "@/components/access/session";
 import { DeleteDialog } from "@/components/snapshot/delete-dialog";
 import { titleOf } from "@/components/snapshot/snapshot-context";
 import { Badge, CountBadges } from "@/components/ui/badge";
@@ -55,12 +56,14 @@ export function SnapshotTable({ snapshots }: { snapshots: SnapshotInfo[] }): Rea
                 <Time value={snapshot.createdAt} />
               </td>
               <td className="py-0">
-                <Button
-                  look="quiet"
-                  icon={Trash2}
-                  aria-label={`Delete ${titleOf(snapshot)}`}
-                  onClick={() => setDoomed(snapshot)}
-                />
+                <ForEditors>
+                  <Button
+                    look="quiet"
+                    icon={Trash2}
+                    aria-label={`Delete ${titleOf(snapshot)}`}
+                    onClick={() => setDoomed(snapshot)}
+                  />
+                </ForEditors>
               </td>
             </tr>
           ))}

@@ -1,6 +1,7 @@
 "use client";
 
 import type { ReactNode } from "react";
+import { ForEditors, usePermalink } from "@/components/access/session";
 import { CsvButton } from "@/components/ui/csv-button";
 import { PageHeader, PageTitle, Section } from "@/components/ui/page-header";
 import { Pager, usePage } from "@/components/ui/pager";
@@ -15,7 +16,7 @@ import { SnapshotTable } from "./snapshot-table";
 
 const PAGE_SIZE = 50;
 
-function csvRows(snapshots: SnapshotInfo[]): Cell[][] {
+function csvRows(snapshots: SnapshotInfo[], permalink: (path: string) => string): Cell[][] {
   return [
     ["snapshot", "verdict", "from", "captured", "added", "link"],
     ...snapshots.map((each) => [
@@ -24,12 +25,13 @@ function csvRows(snapshots: SnapshotInfo[]): Cell[][] {
       each.source,
       each.capturedAt,
       each.createdAt,
-      `${window.location.origin}/s/${each.id}`,
+      permalink(`/s/${each.id}`),
     ]),
   ];
 }
 
 export function SnapshotsPage(): ReactNode {
+  const permalink = usePermalink();
   const snapshots = useApi(listSnapshots, { query: usePage(PAGE_SIZE) });
   return (
     <div className="space-y-4">
@@ -37,13 +39,15 @@ export function SnapshotsPage(): ReactNode {
       <PageHeader title="Snapshots" actions={<DemoButton />}>
         A snapshot never changes, so its link shows a colleague what you saw.
       </PageHeader>
-      <Uploader />
+      <ForEditors to="upload">
+        <Uploader />
+      </ForEditors>
       <Loaded query={snapshots}>
         {({ items, total }) => (
           <>
             <Section
               title="Newest first"
-              aside={total > 0 && <CsvButton name="snapshots" rows={() => csvRows(items)} />}
+              aside={total > 0 && <CsvButton name="snapshots" rows={() => csvRows(items, permalink)} />}
             >
               <SnapshotTable snapshots={items} />
             </Section>

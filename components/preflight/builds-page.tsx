@@ -3,6 +3,7 @@
 import { useMutation } from "@tanstack/react-query";
 import { Upload } from "lucide-react";
 import { type ReactNode, useRef } from "react";
+import { ForEditors } from "@/components/access/session";
 import { Button } from "@/components/ui/button";
 import { CommandLine } from "@/components/ui/command-line";
 import { CsvButton } from "@/components/ui/csv-button";
@@ -81,7 +82,9 @@ export function BuildsPage(): ReactNode {
         A build is a set of openshift/hypershift commits that hash a configuration alike. Any other commit is
         unknown.
       </HashToolsHeader>
-      <AddBuildFile />
+      <ForEditors to="add a build">
+        <AddBuildFile />
+      </ForEditors>
       <Section
         title={`Known builds, version ${table.version}`}
         aside={<CsvButton name="builds" rows={() => [COLUMNS, ...rows]} />}

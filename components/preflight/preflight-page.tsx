@@ -1,10 +1,11 @@
 "use client";
 
-import { Download, FlaskConical, Link2, Snowflake } from "lucide-react";
+import { Download, FlaskConical, Snowflake } from "lucide-react";
 import { useSearchParams } from "next/navigation";
 import type { ReactNode } from "react";
+import { CopyLinkButton } from "@/components/access/copy-link-button";
+import { ForEditors } from "@/components/access/session";
 import { Button } from "@/components/ui/button";
-import { CopyButton } from "@/components/ui/copy-button";
 import { CsvButton, saveFile } from "@/components/ui/csv-button";
 import { Notice } from "@/components/ui/notice";
 import { pushHref, QueryLink, useQueryHref } from "@/components/ui/query-link";
@@ -45,11 +46,11 @@ function Actions({ result, isLive }: { result: Preflight; isLive: boolean }): Re
   return (
     <>
       {isLive ? (
-        <FreezeButton builds={result.analysedWith.builds} />
+        <ForEditors>
+          <FreezeButton builds={result.analysedWith.builds} />
+        </ForEditors>
       ) : (
-        <CopyButton look="primary" icon={Link2} text={() => window.location.origin + permalink}>
-          Copy link
-        </CopyButton>
+        <CopyLinkButton look="primary" path={permalink} />
       )}
       <CsvButton name="preflight" rows={() => preflightRows(result)} />
       <Button

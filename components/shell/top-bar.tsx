@@ -3,6 +3,7 @@
 import Link from "next/link";
 import { usePathname } from "next/navigation";
 import type { ReactNode } from "react";
+import { Account } from "@/components/access/account";
 import { NAVIGATION } from "./navigation";
 
 export function TopBar(): ReactNode {
@@ -29,6 +30,7 @@ export function TopBar(): ReactNode {
             </Link>
           ))}
         </nav>
+        <Account />
       </div>
     </header>
   );

@@ -1,9 +1,10 @@
 "use client";
 
-import { FilePlus2, Link2, Pencil, Trash2 } from "lucide-react";
+import { FilePlus2, Pencil, Trash2 } from "lucide-react";
 import { type ReactNode, useState } from "react";
+import { ForEditors } from "@/components/access/session";
+import { CopyLinkButton } from "@/components/access/copy-link-button";
 import { Button } from "@/components/ui/button";
-import { CopyButton } from "@/components/ui/copy-button";
 import { Dialog } from "@/components/ui/dialog";
 import { Uploader } from "@/components/upload/uploader";
 import { DeleteDialog } from "./delete-dialog";
@@ -16,19 +17,19 @@ export function SnapshotActions(): ReactNode {
   const close = (): void => setOpen(undefined);
   return (
     <>
-      <CopyButton look="primary" icon={Link2} text={() => window.location.href}>
-        Copy link
-      </CopyButton>
-      <Button icon={FilePlus2} onClick={() => setOpen("add")}>
-        Add files
-      </Button>
-      <Button
-        icon={Pencil}
-        aria-label="Edit the title and note"
-        title="Edit the title and note"
-        onClick={() => setOpen("details")}
-      />
-      <Button icon={Trash2} aria-label="Delete" title="Delete" onClick={() => setOpen("delete")} />
+      <CopyLinkButton look="primary" />
+      <ForEditors>
+        <Button icon={FilePlus2} onClick={() => setOpen("add")}>
+          Add files
+        </Button>
+        <Button
+          icon={Pencil}
+          aria-label="Edit the title and note"
+          title="Edit the title and note"
+          onClick={() => setOpen("details")}
+        />
+        <Button icon={Trash2} aria-label="Delete" title="Delete" onClick={() => setOpen("delete")} />
+      </ForEditors>
       {open === "add" && (
         <Dialog title="Add files" onClose={close}>
           <p className="mb-3 text-muted">

@@ -3,6 +3,7 @@
 import { History, RefreshCw, Trash2 } from "lucide-react";
 import Link from "next/link";
 import type { ReactNode } from "react";
+import { ForEditors } from "@/components/access/session";
 import { Badge, CountBadges } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
 import { Time, WithCode } from "@/components/ui/text";
@@ -76,28 +77,30 @@ export function SourceRow({ source }: { source: SourceInfo }): ReactNode {
           <PullProgress source={source} />
         </td>
         <td className="py-0! text-right">
-          {configured ? (
-            <Button
-              look="quiet"
-              icon={RefreshCw}
-              aria-label={`Pull now: ${name}`}
-              aria-disabled={isBusy}
-              className="h-7! aria-disabled:opacity-50"
-              onClick={() => isBusy || pull.mutate({ body: { name } })}
-            >
-              Pull now
-            </Button>
-          ) : (
-            <Button
-              look="quiet"
-              icon={Trash2}
-              aria-label={`Remove ${name}`}
-              className="h-7!"
-              onClick={() => remove.mutate({ query: { name } })}
-            >
-              Remove
-            </Button>
-          )}
+          <ForEditors>
+            {configured ? (
+              <Button
+                look="quiet"
+                icon={RefreshCw}
+                aria-label={`Pull now: ${name}`}
+                aria-disabled={isBusy}
+                className="h-7! aria-disabled:opacity-50"
+                onClick={() => isBusy || pull.mutate({ body: { name } })}
+              >
+                Pull now
+              </Button>
+            ) : (
+              <Button
+                look="quiet"
+                icon={Trash2}
+                aria-label={`Remove ${name}`}
+                className="h-7!"
+                onClick={() => remove.mutate({ query: { name } })}
+              >
+                Remove
+              </Button>
+            )}
+          </ForEditors>
         </td>
       </tr>
       {(detail || refusal) && (

@@ -4,6 +4,7 @@ import { Cable, RefreshCw } from "lucide-react";
 import Link from "next/link";
 import { useSearchParams } from "next/navigation";
 import type { ReactNode } from "react";
+import { useIsEditor } from "@/components/access/session";
 import { Button } from "@/components/ui/button";
 import { CommandLine } from "@/components/ui/command-line";
 import { CsvButton } from "@/components/ui/csv-button";
@@ -122,7 +123,7 @@ export function SourcesPage(): ReactNode {
     },
   );
   const pullAll = useApiAction(pullNow);
-  const canPull = sources.data?.items.some(({ configured }) => configured);
+  const canPull = useIsEditor() && sources.data?.items.some(({ configured }) => configured);
   return (
     <div className="space-y-3">
       <PageTitle parts={["Sources"]} />

@@ -39,6 +39,15 @@ export function parseAnswer<E extends Endpoint>(endpoint: E, status: number, jso
   );
 }
 
+/** Sends "expired" whenever a call finds that the browser is no longer signed in. */
+export const signInEvents = new EventTarget();
+
+/** oauth-proxy never answers 401. It redirects, or sends its own page with a 403. */
+function asksForSignIn({ status, type, headers }: Response): boolean {
+  const isPage = !headers.get("content-type")?.startsWith("application/json");
+  return status === 401 || type === "opaqueredirect" || (status === 403 && isPage);
+}
+
 export async function call<E extends Endpoint>(
   endpoint: E,
   input: InputOf<E>,
@@ -50,7 +59,12 @@ export async function call<E extends Endpoint>(
     method: endpoint.method,
     headers: isJson ? { "content-type": "application/json" } : undefined,
     body: isJson ? JSON.stringify(body) : (body as Blob | undefined),
+    redirect: "manual",
     signal,
   });
+  if (asksForSignIn(response)) {
+    signInEvents.dispatchEvent(new Event("expired"));
+    throw new ApiError(401, "signed_out", "Your sign-in has expired. Sign in again to go on.");
+  }
   return parseAnswer(endpoint, response.status, await response.json().catch(() => undefined));
 }

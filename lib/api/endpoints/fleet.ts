@@ -69,6 +69,7 @@ export const shareFleet = endpoint({
   path: "/api/v1/fleet/share",
   summary: "Freeze the fleet as it is now into a snapshot",
   access: "editor",
+  action: "share",
   response: createdSchema,
   status: 201,
 });

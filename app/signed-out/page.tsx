@@ -1,0 +1,1 @@
+export { SignedOutPage as default } from "@/components/access/signed-out-page";

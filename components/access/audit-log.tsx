@@ -1,0 +1,89 @@
+"use client";
+
+import Link from "next/link";
+import type { ReactNode } from "react";
+import { CsvButton } from "@/components/ui/csv-button";
+import { Section } from "@/components/ui/page-header";
+import { Pager, usePage } from "@/components/ui/pager";
+import { EmptyState, Loaded } from "@/components/ui/states";
+import { Time } from "@/components/ui/text";
+import { call } from "@/lib/api/client";
+import { type AuditEventInfo, listAuditEvents } from "@/lib/api/endpoints/access";
+import { useApi } from "@/lib/api/hooks";
+import type { Cell } from "@/lib/report/csv";
+
+const PAGE_SIZE = 25;
+const COLUMNS = ["When", "Who", "Known by", "Did", "To", "Through"];
+const SNAPSHOT_ID = /^[0-9a-f]{32}$/;
+
+/** The whole log. By id, since an event that arrives meanwhile moves the others down a page. */
+async function csvRows(): Promise<Cell[][]> {
+  const events = new Map<string, Cell[]>();
+  for (let offset = 0, total = 1; offset < total; offset += 1000) {
+    const page = await call(listAuditEvents, { query: { offset, limit: 1000 } });
+    for (const { id, at, who, via, action, target, route } of page.items)
+      events.set(id, [at, who, via, action, target, route]);
+    total = page.total;
+  }
+  return [COLUMNS, ...events.values()];
+}
+
+function EventRow({ at, who, via, action, target, route }: AuditEventInfo): ReactNode {
+  return (
+    <tr>
+      <td>
+        <Time value={at} />
+      </td>
+      <td className="max-w-80 truncate">{who}</td>
+      <td className="text-muted">{via}</td>
+      <td className="font-medium">{action}</td>
+      <td className="max-w-80 truncate font-mono">
+        {target && SNAPSHOT_ID.test(target) ? (
+          <Link href={`/s/${target}`} prefetch={false} className="link">
+            {target}
+          </Link>
+        ) : (
+          target
+        )}
+      </td>
+      <td className="font-mono text-muted">{route}</td>
+    </tr>
+  );
+}
+
+export function AuditLog(): ReactNode {
+  const events = useApi(listAuditEvents, { query: usePage(PAGE_SIZE) });
+  return (
+    <Section title="Audit log" aside={<CsvButton name="audit-log" rows={csvRows} />}>
+      <Loaded query={events}>
+        {({ items, total }) =>
+          total === 0 ? (
+            <EmptyState title="Nothing has been changed yet">
+              Each upload, pull, share and deletion is listed here.
+            </EmptyState>
+          ) : (
+            <div className="space-y-3">
+              <div className="panel max-xl:overflow-x-auto">
+                <table className="data-table whitespace-nowrap">
+                  <thead>
+                    <tr>
+                      {COLUMNS.map((column) => (
+                        <th key={column}>{column}</th>
+                      ))}
+                    </tr>
+                  </thead>
+                  <tbody>
+                    {items.map((event) => (
+                      <EventRow key={event.id} {...event} />
+                    ))}
+                  </tbody>
+                </table>
+              </div>
+              <Pager total={total} limit={PAGE_SIZE} />
+            </div>
+          )
+        }
+      </Loaded>
+    </Section>
+  );
+}

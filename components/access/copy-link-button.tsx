@@ -1,0 +1,25 @@
+"use client";
+
+import { Link2 } from "lucide-react";
+import type { ReactNode } from "react";
+import type { Look } from "@/components/ui/button";
+import { CopyButton } from "@/components/ui/copy-button";
+import { usePermalink } from "./session";
+
+/** Copies a link to `path`, or to this very view. */
+export function CopyLinkButton({
+  look,
+  path,
+  children = "Copy link",
+}: {
+  look?: Look;
+  path?: string;
+  children?: ReactNode;
+}): ReactNode {
+  const permalink = usePermalink();
+  return (
+    <CopyButton look={look} icon={Link2} text={() => permalink(path)}>
+      {children}
+    </CopyButton>
+  );
+}

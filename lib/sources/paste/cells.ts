@@ -30,7 +30,8 @@ const BOOLEAN = /^(True|False|Unknown|<none>)$/;
 const COUNT = /^(\d+|<none>)$/;
 const VERSION = /^(v?\d+\.\d+\S*|<none>|<unknown>)$/;
 const AGE = /^((\d+[smhdy])+|<unknown>|<invalid>)$/;
-const OBJECT_NAME = /^([\w.]+\/)?[A-Za-z0-9<*][\w.<>*-]*$/;
+/** Also as people redact it: `<customer>-workers`, `[removed]`. */
+const OBJECT_NAME = /^([\w.]+\/)?[\w<*[{][\w.<>*[\]{}-]*$/;
 
 function shaped(shape: RegExp, ...columns: string[]): [string, RegExp][] {
   return columns.map((column) => [column, shape]);
@@ -125,15 +126,16 @@ function place(cells: Cell[], columns: Cell[]): Placement | undefined {
   return cheapest(placements.flatMap((placement) => placement ?? []));
 }
 
-export function readRow(line: string, header: Header): Cells | "misfit" | "ambiguous" {
+/** A row that lacks a `required` column of its header was cut short, or is a line of something else. */
+export function readRow(line: string, header: Header, required: string[]): Cells | "misfit" | "ambiguous" {
   const cells = splitRow(line, header);
   const last = cells.length <= header.columns.length ? place(cells, header.columns) : undefined;
   if (!last) return "misfit";
   if (last.ambiguous && !header.aligned) return "ambiguous";
   const row: Cells = new Map();
   for (let each: Placement | undefined = last; each; each = each.previous) {
-    const isEmpty = each.cell.text === "<none>" || each.cell.text === "<unknown>";
-    if (!isEmpty) row.set(header.columns[each.index]?.text ?? "", each.cell.text);
+    row.set(header.columns[each.index]?.text ?? "", each.cell.text);
   }
-  return row;
+  if (header.columns.some(({ text }) => required.includes(text) && !row.has(text))) return "misfit";
+  return new Map([...row].filter(([, text]) => text !== "<none>" && text !== "<unknown>"));
 }

@@ -166,6 +166,40 @@ describe("tables", () => {
     ]);
   });
 
+  const MACHINES = listing(
+    "NAME|CLUSTER|NODENAME|PROVIDERID|PHASE|AGE|VERSION",
+    "acme-old-57tsj-hzmt2|acme-x7k2p|node-a|aws:///us-west-2a/i-01|Running|24m|4.15.25",
+    "acme-workers-7b67g-7glxv|acme-x7k2p|node-b|aws:///us-west-2a/i-02|Running|2d|4.15.28",
+    "acme-workers-7b67g-t9d7f|acme-x7k2p|||Provisioning|1m|4.15.28",
+  );
+
+  test.each([
+    ["the pools'", `${SESSION}$ oc get machines\n${MACHINES}`],
+    ["their own", `${POOLS}\n${NODES}\n$ oc get machines -n clusters-acme\n${MACHINES}`],
+  ])("Machines put nodes in their pools, given %s namespace", (_, text) => {
+    const [cluster, ...others] = clustersIn(text);
+    expect(others).toEqual([]);
+    expect(
+      cluster.pools.map(({ nodes, machines }) => [nodes.map(({ name }) => name), machines.length]),
+    ).toEqual([
+      [["node-a"], 1],
+      [["node-b"], 2],
+    ]);
+  });
+
+  test("Machines without their pools say what else to paste", () => {
+    expect(read(MACHINES)).toMatchObject({
+      roots: [],
+      warnings: [{ message: expect.stringContaining("nodepools") }],
+    });
+  });
+
+  test("a row that was cut short is a warning, and a redacted name is a name", () => {
+    const { roots, warnings } = read(NODES.replace("node-a", "[removed]").slice(0, -80));
+    expect(roots[0].objects.Node.map(({ metadata }) => metadata.name)).toEqual(["[removed]"]);
+    expect(warnings).toEqual([{ path: "paste.txt:3", message: expect.stringContaining("cut or wrapped") }]);
+  });
+
   test("the rows of a table of another kind are not added to the table above", () => {
     const other = listing(
       "NAME|VERSION|AVAILABLE|PROGRESSING|DEGRADED|SINCE",

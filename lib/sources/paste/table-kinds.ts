@@ -1,11 +1,12 @@
 // Turns a row of `oc get` back into the fields that its columns were printed from.
 import type { Kind } from "@/lib/capture/kinds";
 import type { Condition, Labels } from "@/lib/kube/types";
-import { LABEL } from "@/lib/kube/well-known";
+import { ANNOTATION, LABEL } from "@/lib/kube/well-known";
 import type { Cells } from "./cells";
 
 interface Fields {
   labels?: Labels;
+  annotations?: Labels;
   spec?: object;
   status?: object;
 }
@@ -14,7 +15,7 @@ export interface TableKind {
   kind: Kind;
   /** The columns that, together, no other kind's table has. */
   signature: string[];
-  /** A row without these is a line of something else. */
+  /** The columns that are never empty. */
   required: string[];
   namespaced: boolean;
   fields(row: Cells): Fields;
@@ -95,6 +96,15 @@ function nodePool(row: Cells): Fields {
   };
 }
 
+function machine(row: Cells): Fields {
+  const nodeName = row.get("NODENAME") ?? row.get("NODE NAME");
+  return {
+    annotations: { [ANNOTATION.nodePool]: row.get("NODEPOOL") ?? "" },
+    spec: { version: row.get("VERSION"), clusterName: row.get("CLUSTER") },
+    status: { phase: row.get("PHASE"), nodeRef: nodeName ? { name: nodeName } : undefined },
+  };
+}
+
 function hostedCluster(row: Cells): Fields {
   const conditions = conditionsIn(row, { AVAILABLE: "Available", PROGRESSING: "Progressing" });
   const controlPlane = historyOf(row.get("CP VERSION"), row.get("CP PROGRESS") === "Partial");
@@ -148,7 +158,7 @@ export const TABLE_KINDS: TableKind[] = [
   {
     kind: "Node",
     signature: ["STATUS", "AGE", "VERSION"],
-    required: ["STATUS", "AGE"],
+    required: ["STATUS", "AGE", "KERNEL-VERSION", "CONTAINER-RUNTIME"],
     namespaced: false,
     fields: node,
   },
@@ -172,6 +182,20 @@ export const TABLE_KINDS: TableKind[] = [
     required: [],
     namespaced: true,
     fields: hostedCluster,
+  },
+  {
+    kind: "Machine",
+    signature: ["CLUSTER", "NODENAME", "PHASE"],
+    required: ["AGE"],
+    namespaced: true,
+    fields: machine,
+  },
+  {
+    kind: "Machine",
+    signature: ["CLUSTER", "NODE NAME", "PHASE"],
+    required: ["AGE"],
+    namespaced: true,
+    fields: machine,
   },
   {
     kind: "ClusterVersion",

@@ -36,16 +36,15 @@ function typeOf(header: Header): TableKind | undefined {
 
 /** Tells a row, even a damaged one, from a prompt or a remark below the table. */
 function looksLikeRow(text: string): boolean {
-  const startsWithName = /^[\w<*][\w./<>*-]*\s/.test(text);
+  const startsWithName = /^[\w<*[{][\w./<>*[\]{}-]*\s/.test(text);
   return (
-    startsWithName && (/\S( {3,}|\t)\S/.test(text) || /\s(True|False|(Not)?Ready|\d+\/\d+)[\s,]/.test(text))
+    startsWithName &&
+    (/\S( {3,}|\t)\S/.test(text) || /\s(True|False|(Not)?Ready|Running|\d+\/\d+)[\s,]/.test(text))
   );
 }
 
 function addRow(table: Table, { text, source }: Line): void {
-  const read = readRow(text, table.header);
-  const cells =
-    typeof read !== "string" && !table.type.required.every((each) => read.has(each)) ? "misfit" : read;
+  const cells = readRow(text, table.header, table.type.required);
   if (typeof cells === "string") {
     table.warnings.push({
       path: source,
@@ -103,25 +102,56 @@ function nameClusterAfterPools(rows: Row[]): void {
   for (const row of rows) row.cells.set("CLUSTER", first.slice(0, firstDifference).join("-"));
 }
 
+/** Machines live in the control plane's namespace, which is the pool's followed by its cluster's name. */
+function poolNamespaceFor(machine: Row, pool: Row): string | undefined {
+  const suffix = `-${pool.cells.get("CLUSTER")}`;
+  if (!machine.namespace) return pool.namespace;
+  const implied = machine.namespace.endsWith(suffix) ? machine.namespace.slice(0, -suffix.length) : undefined;
+  return (pool.namespace ?? implied) === implied ? implied : undefined;
+}
+
+/** A Machine's row does not show its NodePool, but its name begins with the pool's. */
+function joinMachinesToPools(machines: Table, pools: Row[]): void {
+  const byName = new Map<string, Row[]>();
+  for (const pool of pools) byName.set(pool.name, [...(byName.get(pool.name) ?? []), pool]);
+  for (const machine of machines.rows) {
+    const words = machine.name.split("-");
+    const longestFirst = words.flatMap((_, cut) => byName.get(words.slice(0, -cut - 1).join("-")) ?? []);
+    const pool = longestFirst.find((each) => poolNamespaceFor(machine, each));
+    if (!pool) continue;
+    const namespace = poolNamespaceFor(machine, pool);
+    machine.namespace = `${namespace}-${pool.cells.get("CLUSTER")}`;
+    machine.cells.set("NODEPOOL", `${namespace}/${pool.name}`);
+  }
+  const joined = machines.rows.filter((machine) => machine.cells.has("NODEPOOL"));
+  const stray = machines.rows.find((machine) => !machine.cells.has("NODEPOOL"));
+  if (stray) {
+    const message = `${machines.rows.length - joined.length} of the Machines were left out, because their NodePool is not known. Paste \`oc get machines -A\` together with \`oc get nodepools -A\`.`;
+    machines.warnings.push({ path: stray.source, message });
+  }
+  machines.rows = joined;
+}
+
 function objectOf(type: TableKind, { name, namespace, cells, source }: Row): Found {
-  const { labels, ...fields } = type.fields(cells);
+  const { labels, annotations, ...fields } = type.fields(cells);
   return {
     kind: type.kind,
     source,
-    object: { partial: "table", metadata: { name, namespace, labels }, ...fields },
+    object: { partial: "table", metadata: { name, namespace, labels, annotations }, ...fields },
   };
 }
 
 /** One Reading for each table, since a paste may list the nodes of a management cluster and then those of its guest. */
 export function readTables(lines: Line[]): Reading[] {
   const tables = findTables(lines);
+  const ofKind = (kind: string): Table[] => tables.filter(({ type }) => type.kind === kind);
+  for (const { rows } of ofKind("NodePool")) nameClusterAfterPools(rows);
+  const pools = ofKind("NodePool").flatMap(({ rows }) => rows);
+  for (const machines of ofKind("Machine")) joinMachinesToPools(machines, pools);
   const latest = latestRows(tables);
-  return tables.map(({ type, rows, warnings }) => {
-    if (type.kind === "NodePool") nameClusterAfterPools(rows);
-    return {
-      found: rows.filter((row) => latest.has(row)).map((row) => objectOf(type, row)),
-      warnings,
-      incomplete: warnings.length > 0 ? type.kind : undefined,
-    };
-  });
+  return tables.map(({ type, rows, warnings }) => ({
+    found: rows.filter((row) => latest.has(row)).map((row) => objectOf(type, row)),
+    warnings,
+    incomplete: warnings.length > 0 ? type.kind : undefined,
+  }));
 }

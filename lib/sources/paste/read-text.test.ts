@@ -200,6 +200,11 @@ describe("tables", () => {
     expect(warnings).toEqual([{ path: "paste.txt:3", message: expect.stringContaining("cut or wrapped") }]);
   });
 
+  test("a table that grep took the header from is a warning", () => {
+    const { warnings } = read(`$ oc get nodes -o wide | grep worker\n${NODES.replace(/.*\n/, "")}`);
+    expect(warnings).toEqual([{ path: "paste.txt:2", message: expect.stringContaining("no header") }]);
+  });
+
   test("the rows of a table of another kind are not added to the table above", () => {
     const other = listing(
       "NAME|VERSION|AVAILABLE|PROGRESSING|DEGRADED|SINCE",

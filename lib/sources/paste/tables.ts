@@ -58,24 +58,31 @@ function addRow(table: Table, { text, source }: Line): void {
   table.rows.push({ name, namespace, cells, source });
 }
 
-function findTables(lines: Line[]): Table[] {
+function findTables(lines: Line[]): { tables: Table[]; headless: Line[] } {
   const tables: Table[] = [];
+  const headless: Line[] = [];
+  let awaitsHeader = false;
   let current: Table | undefined;
   let namespace: string | undefined;
   for (const line of lines) {
     const header = headerOf(line.text);
     if (header) {
       const type = typeOf(header);
+      awaitsHeader = false;
       current = type && { type, header, namespace, rows: [], warnings: [] };
       if (current) tables.push(current);
     } else if (COMMAND.test(line.text)) {
       current = undefined;
+      awaitsHeader = true;
       namespace = NAMESPACE_FLAG.exec(line.text)?.[1];
     } else if (current && looksLikeRow(line.text)) {
       addRow(current, line);
+    } else if (awaitsHeader && looksLikeRow(line.text)) {
+      headless.push(line);
+      awaitsHeader = false;
     }
   }
-  return tables;
+  return { tables, headless };
 }
 
 /** Of an object that is listed twice the later row counts, unless it only repeats part of the earlier. */
@@ -143,15 +150,18 @@ function objectOf(type: TableKind, { name, namespace, cells, source }: Row): Fou
 
 /** One Reading for each table, since a paste may list the nodes of a management cluster and then those of its guest. */
 export function readTables(lines: Line[]): Reading[] {
-  const tables = findTables(lines);
+  const { tables, headless } = findTables(lines);
   const ofKind = (kind: string): Table[] => tables.filter(({ type }) => type.kind === kind);
   for (const { rows } of ofKind("NodePool")) nameClusterAfterPools(rows);
   const pools = ofKind("NodePool").flatMap(({ rows }) => rows);
   for (const machines of ofKind("Machine")) joinMachinesToPools(machines, pools);
   const latest = latestRows(tables);
-  return tables.map(({ type, rows, warnings }) => ({
+  const readings = tables.map(({ type, rows, warnings }) => ({
     found: rows.filter((row) => latest.has(row)).map((row) => objectOf(type, row)),
     warnings,
     incomplete: warnings.length > 0 ? type.kind : undefined,
   }));
+  const message =
+    "This table was left out, because it has no header line. Paste it again with its header, without grep.";
+  return [...readings, { found: [], warnings: headless.map(({ source }) => ({ path: source, message })) }];
 }

@@ -3,7 +3,7 @@ import type { Cluster, Fleet } from "@/lib/fleet/cluster";
 import { groupBy } from "@/lib/fleet/group-by";
 import { hashesView } from "@/lib/hashes/view";
 import { numaView } from "@/lib/numa/view";
-import { rolloutsView } from "@/lib/rollouts/view";
+import { hasWorkloads, rolloutsView } from "@/lib/rollouts/view";
 import { versionsView } from "@/lib/versions/view";
 import { CHECKS } from "./checks";
 import type { Knowledge } from "./knowledge";
@@ -64,6 +64,11 @@ function drawn(
   return draw(cluster, knowledge, state);
 }
 
+function hasView(screen: Screen, cluster: Cluster, knowledge: Knowledge, state?: string): boolean {
+  // Judging every Deployment of a fleet takes seconds, so that is left for the clusters on one page.
+  return screen === "rollouts" ? hasWorkloads(cluster) : drawn(screen, cluster, knowledge, state) !== null;
+}
+
 export function headingOf({
   key,
   name,
@@ -81,7 +86,7 @@ export function screenOf(check: string): Screen | undefined {
 
 /** The screens that have something to draw for a cluster. */
 export function screensOf(cluster: Cluster, knowledge: Knowledge): Screen[] {
-  return SCREENS.filter((screen) => drawn(screen, cluster, knowledge) !== null);
+  return SCREENS.filter((screen) => hasView(screen, cluster, knowledge));
 }
 
 function matches(cluster: Cluster, { cluster: key, q = "" }: ViewQuery): boolean {
@@ -105,18 +110,22 @@ export function viewPage(fleet: Fleet, report: Report, knowledge: Knowledge, que
   const onScreen = ({ check }: { check: string }): boolean => screenOf(check) === query.screen;
   const findings = groupBy(report.findings.filter(onScreen), (finding) => finding.cluster);
   const chosen = fleet.clusters.filter((cluster) => matches(cluster, query));
-  const items = chosen.flatMap((cluster): ViewItem[] => {
+  const rank = ({ key }: Cluster): number => {
+    const worst = findings.get(key)?.[0];
+    return worst ? SEVERITIES.indexOf(worst.severity) : SEVERITIES.length;
+  };
+  const ranked = chosen
+    .filter((cluster) => hasView(query.screen, cluster, knowledge, query.state))
+    .sort((a, b) => rank(a) - rank(b));
+  const items = ranked.slice(query.offset, query.offset + query.limit).flatMap((cluster): ViewItem[] => {
     const view = drawn(query.screen, cluster, knowledge, query.state);
     return view ? [{ cluster: headingOf(cluster), view, findings: findings.get(cluster.key) ?? [] }] : [];
   });
-  const rank = ({ findings: [worst] }: ViewItem): number =>
-    worst ? SEVERITIES.indexOf(worst.severity) : SEVERITIES.length;
-  items.sort((a, b) => rank(a) - rank(b));
 
   const keys = new Set(chosen.map((cluster) => cluster.key));
   return {
-    total: items.length,
-    items: items.slice(query.offset, query.offset + query.limit),
+    total: ranked.length,
+    items,
     unknowns: report.unknowns.filter((unknown) => onScreen(unknown) && keys.has(unknown.cluster)),
     clusters: chosen.map(headingOf),
   };

@@ -21,7 +21,7 @@ test("shows which old pod holds which zone, the worst workload first", () => {
       { name: "zone-a", pods: [{ name: "web-rev1-0", revision: "old", blocks: true }] },
       { name: "zone-b", exclusions: ["cordoned"] },
     ],
-    waiting: [{ name: "web-rev2-0", message: BLOCKED }],
+    waiting: { name: "web-rev2-0", message: BLOCKED },
   });
 });
 

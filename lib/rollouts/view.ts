@@ -1,5 +1,4 @@
 // What the Rollouts screen draws for one cluster.
-import type { Gap } from "@/lib/fleet/check";
 import type { Cluster } from "@/lib/fleet/cluster";
 import { groupBy } from "@/lib/fleet/group-by";
 import { assess, type Side } from "./assess";
@@ -10,7 +9,7 @@ import type { RollingUpdate } from "./strategy";
 import { isPlaced, type Workload } from "./workloads";
 
 /** A rule on hostnames makes a domain of every node, so only the telling ones are drawn. */
-const MOST_DRAWN = { held: 24, free: 3, unusable: 3, waiting: 3 };
+const MOST_DRAWN = { held: 24, free: 3, unusable: 3 };
 
 /** The worst first. */
 export const VERDICTS = ["stuck", "blocks", "short", "no-node", "unknown", "rolls"] as const;
@@ -38,7 +37,6 @@ export interface WorkloadView {
   kind: Workload["kind"];
   namespace: string;
   name: string;
-  source: string;
   side: Side["name"];
   verdict: Verdict;
   proven: boolean;
@@ -57,8 +55,10 @@ export interface WorkloadView {
   usableDomains: number | "unlimited" | "unknown";
   domains: DomainView[];
   undrawn: { held: number; free: number; unusable: number };
-  waiting: { name: string; message: string | null }[];
-  waitingCount: number;
+  /** False when none of its pods is in the snapshot, so a domain that looks free may not be. */
+  podsCollected: boolean;
+  /** A pod of the newest revision that has no node, with the scheduler's message. */
+  waiting: { name: string; message: string | null; others: number } | null;
 }
 
 export interface RolloutsView {
@@ -66,7 +66,8 @@ export interface RolloutsView {
   workloads: WorkloadView[];
   /** How many more were read and have none. */
   unaffected: number;
-  gaps: Gap[];
+  /** False when workloads or Nodes are known to be missing. */
+  complete: boolean;
 }
 
 function podsByDomain(judgement: Judgement): Map<string | undefined, PodView[]> {
@@ -121,7 +122,6 @@ function workloadView(side: Side, judgement: Judgement): WorkloadView {
     kind,
     namespace: object.metadata.namespace ?? "",
     name: object.metadata.name,
-    source: object.source,
     side: side.name,
     verdict: rollout === "rolls" && short ? "short" : rollout,
     proven,
@@ -136,24 +136,33 @@ function workloadView(side: Side, judgement: Judgement): WorkloadView {
     revisionsRepel: repelsRevisions ? "template" : isLeftOver(judgement) ? "old pods" : "no",
     usableDomains: domains === Infinity ? "unlimited" : (domains ?? "unknown"),
     ...domainsOf(judgement),
-    waiting: waiting
-      .slice(0, MOST_DRAWN.waiting)
-      .map((pod) => ({ name: pod.metadata.name, message: schedulerMessageOf(pod) ?? null })),
-    waitingCount: waiting.length,
+    podsCollected: workload.pods.length > 0,
+    waiting: waiting[0]
+      ? {
+          name: waiting[0].metadata.name,
+          message: schedulerMessageOf(waiting[0]) ?? null,
+          others: waiting.length - 1,
+        }
+      : null,
   };
+}
+
+/** Whether there is a view, told without judging anything. */
+export function hasWorkloads({ objects, controlPlane }: Cluster): boolean {
+  return [objects, controlPlane?.objects].some((each) => each?.Deployment.length || each?.StatefulSet.length);
 }
 
 /** Null when no workload was collected. */
 export function rolloutsView(cluster: Cluster): RolloutsView | null {
+  if (!hasWorkloads(cluster)) return null;
   const sides = assess(cluster);
   const read = sides.reduce((sum, side) => sum + side.workloads, 0);
-  if (read === 0) return null;
   const workloads = sides
     .flatMap((side) => side.judgements.map((judgement) => workloadView(side, judgement)))
     .sort((a, b) => VERDICTS.indexOf(a.verdict) - VERDICTS.indexOf(b.verdict));
   return {
     workloads,
     unaffected: read - workloads.length,
-    gaps: sides.flatMap((side) => [side.uncollected, side.uncounted].flatMap((gap) => gap ?? [])),
+    complete: sides.every((side) => !side.uncollected && !side.uncounted),
   };
 }

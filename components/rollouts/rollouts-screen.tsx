@@ -3,17 +3,124 @@
 import type { ReactNode } from "react";
 import { ClusterPanel } from "@/components/screen/cluster-panel";
 import { ScreenFrame } from "@/components/screen/screen-frame";
+import { Badge } from "@/components/ui/badge";
+import { QueryLink } from "@/components/ui/query-link";
+import { Time } from "@/components/ui/text";
+import { counted } from "@/lib/fleet/wording";
+import type { Cell } from "@/lib/report/csv";
+import type { ViewItem } from "@/lib/report/views";
+import { describeVerdict, VerdictBadge } from "./verdict-badge";
+import { WorkloadTable } from "./workload-table";
+
+type Item = ViewItem<"rollouts">;
+
+function csvRows(items: Item[]): Cell[][] {
+  const rows = items.flatMap(({ cluster, view }) =>
+    view.workloads.map((workload) => [
+      cluster.name,
+      workload.namespace,
+      workload.kind,
+      workload.name,
+      describeVerdict(workload).label,
+      workload.replicas,
+      workload.rollingUpdate?.maxSurge.pods ?? null,
+      workload.rollingUpdate?.maxUnavailable.pods ?? null,
+      workload.topologyKey,
+      workload.usableDomains,
+      workload.domains
+        .flatMap(({ pods }) => pods.filter(({ blocks }) => blocks).map(({ name }) => name))
+        .join(" "),
+    ]),
+  );
+  const header = [
+    "cluster",
+    "namespace",
+    "kind",
+    "name",
+    "rollout",
+    "replicas",
+    "maxSurge",
+    "maxUnavailable",
+  ];
+  return [[...header, "topology key", "usable domains", "held by"], ...rows];
+}
+
+function ClusterRollouts({ item }: { item: Item }): ReactNode {
+  const { workloads, unaffected } = item.view;
+  const others = counted(unaffected, workloads.length > 0 ? "other workload" : "workload");
+  return (
+    <ClusterPanel item={item}>
+      {workloads.length > 0 && <WorkloadTable clusterKey={item.cluster.key} workloads={workloads} />}
+      {unaffected > 0 && (
+        <p className={`px-3 py-1.5 text-muted ${workloads.length > 0 ? "border-t text-xs" : ""}`}>
+          Required anti-affinity plays no part in {others} in this snapshot.
+        </p>
+      )}
+    </ClusterPanel>
+  );
+}
+
+function QuietVerdict({ view: { workloads, complete } }: Pick<Item, "view">): ReactNode {
+  const [worst] = workloads;
+  if (worst && worst.verdict !== "rolls") return <VerdictBadge workload={worst} />;
+  return complete ? <Badge tone="ok">can roll</Badge> : <Badge tone="unknown">partly collected</Badge>;
+}
+
+/** One line for each cluster that has no finding, since a fleet is mostly those. */
+function QuietClusters({ items }: { items: Item[] }): ReactNode {
+  return (
+    <div className="panel max-lg:overflow-x-auto">
+      <table className="data-table whitespace-nowrap">
+        <thead>
+          <tr>
+            {["Cluster", "Role", "Rollouts", "Workloads read", "With required anti-affinity", "Captured"].map(
+              (column) => (
+                <th key={column}>{column}</th>
+              ),
+            )}
+          </tr>
+        </thead>
+        <tbody>
+          {items.map(({ cluster, view }) => (
+            <tr key={cluster.key}>
+              <td>
+                <QueryLink data-row set={{ cluster: cluster.key, page: null }} className="link">
+                  {cluster.name}
+                </QueryLink>{" "}
+                <span className="text-muted">{cluster.namespace}</span>
+              </td>
+              <td>{cluster.role}</td>
+              <td>
+                <QuietVerdict view={view} />
+              </td>
+              <td className="font-mono">{view.workloads.length + view.unaffected}</td>
+              <td className="font-mono">{view.workloads.length}</td>
+              <td className="text-muted">
+                <Time value={cluster.capturedAt} />
+              </td>
+            </tr>
+          ))}
+        </tbody>
+      </table>
+    </div>
+  );
+}
 
 export function RolloutsScreen(): ReactNode {
   return (
-    <ScreenFrame screen="rollouts" empty="Nothing that this screen draws was collected.">
-      {(items) =>
-        items.map((item) => (
-          <ClusterPanel key={item.cluster.key} item={item}>
-            {null}
-          </ClusterPanel>
-        ))
-      }
+    <ScreenFrame screen="rollouts" empty="This snapshot has no Deployments or StatefulSets." csv={csvRows}>
+      {(items) => {
+        const isOpen = (item: Item): boolean => item.findings.length > 0 || items.length === 1;
+        const quiet = items.filter((item) => !isOpen(item));
+        return (
+          <>
+            {items.filter(isOpen).map((item) => (
+              <ClusterRollouts key={item.cluster.key} item={item} />
+            ))}
+            {quiet.length > 0 && <QuietClusters items={quiet} />}
+          </>
+        );
+      }}
     </ScreenFrame>
   );
 }

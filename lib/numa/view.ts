@@ -40,8 +40,8 @@ export interface PoolView {
   /** Its labels that made a group select it. */
   matchedLabels: string[];
   heldByPause: boolean;
-  /** Where its exporter runs. */
-  nodes: string[];
+  /** Where its exporter runs. Null when Nodes were not collected. */
+  nodes: string[] | null;
 }
 
 /** In cores or bytes. */
@@ -164,7 +164,7 @@ function mappingOf(setup: NumaSetup): Omit<NumaView, "nodes" | "schedulerName"> 
         ),
       ],
       heldByPause: isHeldByPause(pool),
-      nodes: pool.nodes.map(({ name }) => name),
+      nodes: pool.nodes.length > 0 || setup.nodesAreKnown ? pool.nodes.map(({ name }) => name) : null,
     })),
     unselectedPools: setup.pools.filter((pool) => !selected.includes(pool)).map(({ name }) => name),
   };

@@ -15,14 +15,15 @@ function faultsOf(setup: NumaSetup, pool: NumaPool, all: NodePolicy[]): Fault[] 
   const where = wrong[0]?.node
     ? `${counted(wrong.length, "node")} of ${pool.name}`
     : `the nodes of ${pool.name}`;
+  const assumed = policies.every((policy) => policy.assumed);
   const config = setup.hosted ? "the NodePool's PerformanceProfile" : "the pool's PerformanceProfile";
   return [
     {
       cause: pool.name,
       severity: "warning",
-      confidence: policies.every(({ assumed }) => assumed) ? "suspected" : "confirmed",
+      confidence: assumed ? "suspected" : "confirmed",
       subjects: [poolSubject(pool)],
-      summary: `NUMA-aware scheduling does nothing on ${where}: the topology manager policy is ${names}, not ${EFFECTIVE_POLICY}.`,
+      summary: `NUMA-aware scheduling ${assumed ? "probably " : ""}does nothing on ${where}: the topology manager policy is ${names}, not ${EFFECTIVE_POLICY}.`,
       remedy: `Set \`spec.numa.topologyPolicy: ${EFFECTIVE_POLICY}\` in ${config}, or \`topologyManagerPolicy\` in its KubeletConfig. That restarts each of the pool's nodes. If the pool needs no alignment, remove its node group.`,
       evidence: policies
         .slice(0, MOST_PROVED)

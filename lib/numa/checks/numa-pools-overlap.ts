@@ -28,7 +28,7 @@ function faultOf(setup: NumaSetup, { pools, nodes }: Overlap): Fault {
     subjects: pools.map(poolSubject),
     summary: `The NUMA node groups of ${first.name} and ${second.name} both put an exporter on ${listed(names, 2)}.`,
     remedy:
-      "Remove one of the two node groups, or make the pools' `nodeSelector.matchLabels` pick different nodes. Before 4.20 such a node runs two exporters that overwrite each other; from 4.20 the second stays Pending.",
+      "Remove one of the two node groups, or make the pools' `nodeSelector.matchLabels` pick different nodes. Before 4.20 such a node runs two exporters; from 4.20 the second stays Pending.",
     evidence: [
       ...groups.map((group) => groupEvidence(setup, group)),
       ...pools.map((pool) => ({

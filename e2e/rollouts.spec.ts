@@ -1,0 +1,44 @@
+import { hostedCluster } from "../test/builders";
+import { BLOCKED, deployment, rolling, zonedNode } from "../test/workloads";
+import { expect, expectAccessible, test } from "./fixtures";
+
+const fleet = [
+  zonedNode("a1"),
+  zonedNode("b1", { spec: { unschedulable: true } }),
+  ...["acme", "calm"].map((name) => hostedCluster(name, "4.16.3")),
+  ...deployment("clusters-acme/ovnkube-control-plane", {
+    oldPods: ["a1"],
+    pods: [{ node: null, message: BLOCKED }],
+  }),
+  ...deployment("clusters-acme/router", { strategy: rolling(0, 1), pods: ["a1"] }),
+  ...deployment("clusters-calm/router", { strategy: rolling(0, 1), pods: ["a1"] }),
+];
+
+test("the Rollouts screen writes out the sum and shows which pod holds the zone", async ({
+  page,
+  server,
+}) => {
+  await page.goto(`/s/${(await server.upload(fleet)).id}/rollouts`);
+  const stuck = page.getByRole("region", { name: "Rollout of clusters-acme/ovnkube-control-plane" });
+  await expect(stuck.getByRole("list", { name: "The sum" }).getByRole("listitem")).toHaveText([
+    /1\s*replica/,
+    /0\s*maxUnavailable \(25% of 1 = 0.25, rounded down to 0\)/,
+    /1\s*pod must keep running/,
+    /1\s*usable zone/,
+    /0\s*zones left for a new pod/,
+  ]);
+  await expect(stuck).toContainText(
+    /zone-a.*held.*ovnkube-control-plane-rev1-0.*zone-b.*cordoned.*rev2-0 is Pending/,
+  );
+  await expectAccessible(page);
+
+  await page.getByRole("link", { name: "router" }).click();
+  await expect(page).toHaveURL(/\?toggled=[0-9a-f]{8}$/);
+  await page.reload();
+  await expect(page.getByRole("region", { name: "Rollout of clusters-acme/router" })).toContainText(
+    /1\s*zone left/,
+  );
+
+  await page.getByRole("link", { name: "calm" }).click();
+  await expect(page.getByRole("row", { name: /^router/ })).toContainText("clusters-calmcan roll");
+});

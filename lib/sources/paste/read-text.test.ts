@@ -226,7 +226,11 @@ describe("rpm -q", () => {
     ["pssh", (host, line) => `[1] 10:01:02 [SUCCESS] ${host}\n${line}`],
     ["a loop that echoes", (host, line) => `${host}\ndocker-1.13.1-63.el7.x86_64\n${line}`],
     ["a loop with rules", (host, line) => `=== ${host} ===\n${line}`],
-    ["ssh", (host, line) => `[me@bastion ~]$ ssh -q root@${host} rpm -q atomic-openshift-node\n${line}`],
+    [
+      "ssh",
+      (host, line) =>
+        `[me@bastion ~]$ ssh -q -o BatchMode=yes -p22 root@${host} rpm -q atomic-openshift-node\n${line}`,
+    ],
     ["a prompt on each host", (host, line) => `[root@${host} ~]# rpm -qa | grep openshift\n${line}`],
   ])("from %s", (_, print) => {
     expect(hostsIn(`${print("n1.example.com", rpm("3.10.0"))}\n${print("n2", rpm("3.10.14"))}`)).toEqual([

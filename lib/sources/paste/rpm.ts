@@ -20,7 +20,7 @@ const ARCHITECTURE = /\.(x86_64|ppc64le|aarch64|s390x|noarch)$/;
 const HOST = String.raw`([A-Za-z0-9][\w.-]{0,252})`;
 const HOST_LINES = [
   String.raw`^${HOST} \| (?:SUCCESS|CHANGED|FAILED|UNREACHABLE)`,
-  String.raw`\bssh (?:-[oilp] ?\S+ |-\w+ )*(?:\w+@)?${HOST} .*\brpm `,
+  String.raw`\bssh (?:-[oilp] [^-\s]\S* |-\S+ ){0,8}(?:\w+@)?${HOST} .{0,200}\brpm `,
   String.raw`^\[?[\w.-]+@${HOST}[ :].*\brpm `,
   String.raw`^\[\d+\] [\d:]+ \[(?:SUCCESS|FAILURE)\] (?:\w+@)?${HOST}`,
   String.raw`^${HOST}(?::\s*|\s+)(?:atomic-openshift|origin)-`,
@@ -52,7 +52,9 @@ export function readRpmOutput(lines: Line[]): Reading {
   let unnamed = 1;
   for (const { text, source } of lines) {
     // A loop runs on other hosts than the one in its prompt.
-    named = /\b(for|while|ansible|pdsh|pssh) .*\brpm /.test(text) ? undefined : (hostNamedIn(text) ?? named);
+    named = /\b(for|while|ansible|pdsh|pssh) .{0,1000}\brpm /.test(text)
+      ? undefined
+      : (hostNamedIn(text) ?? named);
     if (NO_ANSWER.test(text)) {
       warnings.push({
         path: source,

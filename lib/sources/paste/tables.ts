@@ -3,7 +3,7 @@ import { type Cells, type Header, headerOf, readRow } from "./cells";
 import type { Found, Line, Reading } from "./lines";
 import { TABLE_KINDS, type TableKind } from "./table-kinds";
 
-const COMMAND = /(?:^|[\s$#%>❯])(?:oc|kubectl|k|omc|omg)\s(?:.*\s)?get\s/;
+const COMMAND = /(?:^|[\s$#%>❯])(?:oc|kubectl|k|omc|omg)\s(?:.{0,300}\s)?get\s/;
 const NAMESPACE_FLAG = /\s(?:-n|--namespace)[= ]*["']?([a-z0-9][a-z0-9-]*)["']?(?:\s|$)/;
 
 interface Row {

@@ -1,4 +1,5 @@
 import { EventEmitter } from "node:events";
+import { setFlagsFromString } from "node:v8";
 import type { KnowledgeFiles } from "@/lib/report/knowledge";
 import { openStore } from "@/lib/store/open";
 import { discoverProvider } from "./access/oidc";
@@ -24,6 +25,8 @@ export async function startServer(
   settings: Settings,
   configuredFiles: KnowledgeFiles,
 ): Promise<RunningServer> {
+  // By default each thread lets garbage grow to four times what it uses, and a Capture can be tens of megabytes.
+  setFlagsFromString("--heap-growing-percent=30");
   const log = createLog(settings);
   const provider = await discoverProvider(settings);
   const targets = await configuredTargets(settings);

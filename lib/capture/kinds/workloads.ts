@@ -90,6 +90,10 @@ export const Deployment = kubeObject({
   status: struct({ ...replicaCounts, conditions: listOf({ ...condition, lastUpdateTime: text }) }),
 });
 
-export const ReplicaSet = kubeObject({ spec: struct(replicated), status: struct(replicaCounts) });
+// No check reads its pod spec, and a cluster keeps up to ten old ones for each Deployment.
+export const ReplicaSet = kubeObject({
+  spec: struct({ ...replicated, template: struct({ metadata: struct({ labels }) }) }),
+  status: struct(replicaCounts),
+});
 
 export const StatefulSet = kubeObject({ spec: struct(replicated), status: struct(replicaCounts) });

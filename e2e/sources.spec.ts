@@ -46,7 +46,7 @@ test.describe("with live clusters", () => {
     api.intercept = ({ url }, response) =>
       held ? refuse(response, 401) : url.includes("/pods") && (held = response);
     await row.getByRole("button", { name: "Pull now" }).click();
-    await expect(row).toContainText(/Pod, \d+ objects so far/);
+    await expect(row).toContainText(/Pod, \d+ objects/);
     await expectAccessible(page);
     refuse(held, 401);
     await expect(row).toContainText("login expired");

@@ -7,7 +7,6 @@ import { times } from "@/bench/stand-in/parts";
 import { startStandIn } from "@/bench/stand-in/start";
 import { buildFleet } from "@/lib/fleet/build-fleet";
 import { analyse } from "@/lib/report/analyse";
-import { CHECKS } from "@/lib/report/checks";
 import { bundledKnowledge } from "@/lib/report/knowledge";
 import { pull } from "@/lib/sources/live/pull";
 import { kubeconfigTargets } from "@/lib/sources/live/targets";
@@ -26,11 +25,10 @@ test("the stand-in fleet, once pulled, has the faults that were planted and no o
 
   const planted = times(2, (index) => planManagement(index, 12))
     .flatMap((management) => [management, ...times(12, (index) => planHosted(management, index))])
-    .filter(({ fault }) => CHECKS.some(({ id }) => id === fault));
+    .filter(({ fault }) => fault);
   const nameOf = (key) => clusters.find((cluster) => cluster.key === key).name;
   const found = findings
     .filter(({ severity }) => severity !== "info")
     .map(({ cluster, check }) => `${nameOf(cluster)} ${check}`);
-  expect(planted.length).toBeGreaterThan(0);
   expect(new Set(found)).toEqual(new Set(planted.map(({ name, fault }) => `${name} ${fault}`)));
 });

@@ -58,10 +58,14 @@ function machineConfig(cluster: Management, role: string) {
 }
 
 /** Both pools carry the label that its one node group selects. */
-function numaOperator(cluster: Management) {
+function numaObjects(cluster: Management) {
   const machineConfigPoolSelector = { matchLabels: { [`${MACHINE_CONFIG}/mco-built-in`]: "" } };
   const spec = { nodeGroups: [{ machineConfigPoolSelector }] };
-  return object(cluster.name, "NUMAResourcesOperator", { name: "numaresourcesoperator" }, { spec });
+  const policy = { machineConfigPoolSelector, kubeletConfig: { topologyManagerPolicy: "single-numa-node" } };
+  return [
+    object(cluster.name, "NUMAResourcesOperator", { name: "numaresourcesoperator" }, { spec }),
+    object(cluster.name, "KubeletConfig", { name: "numa" }, { spec: policy }),
+  ];
 }
 
 export function managementObjects(cluster: Management) {
@@ -83,6 +87,6 @@ export function managementObjects(cluster: Management) {
       machineConfig(cluster, role),
       ...times(count, (index) => node(cluster, role, index)),
     ]),
-    ...(cluster.fault ? [numaOperator(cluster)] : []),
+    ...(cluster.fault ? numaObjects(cluster) : []),
   ];
 }

@@ -118,11 +118,13 @@ function make({ hosted }: Component, kind: string, metadata, body?) {
 const revisionAnnotation = (revision: number) => ({ "deployment.kubernetes.io/revision": String(revision) });
 
 function deployment(component: Component) {
-  const { name, replicas, hosted, stuck } = component;
+  const { name, replicas, hosted, stuck, zones } = component;
   const [current, previous] = revisionsOf(component);
   const ready = current.ready + previous.ready;
+  // Enough that a component with too few zones can still roll.
+  const maxUnavailable = 1 + Math.max(0, replicas - zones.length);
   const rollingUpdate =
-    replicas === 1 ? { maxSurge: "25%", maxUnavailable: "25%" } : { maxSurge: 0, maxUnavailable: 1 };
+    replicas === 1 ? { maxSurge: "25%", maxUnavailable: "25%" } : { maxSurge: 0, maxUnavailable };
   const progressing = stuck
     ? condition("Progressing", "False", "ProgressDeadlineExceeded")
     : condition("Progressing", "True", "NewReplicaSetAvailable");

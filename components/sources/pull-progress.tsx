@@ -21,14 +21,14 @@ export function PullProgress({ source }: { source: SourceInfo }): ReactNode {
     );
   const { phase, kind, kindsRead = 0, kinds = 1, objects = 0 } = progress;
   const percent = phase === "analysing" ? 100 : Math.round((100 * kindsRead) / kinds);
-  const text = kind ? `${kind}, ${counted(objects, "object")} so far` : PHASES[phase];
+  const text = kind ? `${kind}, ${counted(objects, "object")}` : PHASES[phase];
   return (
     <span className="flex items-center gap-2">
       <span
         role="progressbar"
         aria-label={`Pull of ${name}`}
         aria-valuenow={percent}
-        className="h-1.5 w-12 shrink-0 overflow-hidden rounded-full bg-line"
+        className="h-1.5 w-8 shrink-0 overflow-hidden rounded-full bg-line"
       >
         <span
           className="block h-full bg-accent motion-safe:transition-[width]"

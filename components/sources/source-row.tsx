@@ -13,27 +13,19 @@ import { counted } from "@/lib/fleet/wording";
 import { PullProgress } from "./pull-progress";
 import { stateOf } from "./source-state";
 
-export const COLUMNS = ["Source", "State", "Findings", "Holds", "Last good pull", "Next pull"];
+export const COLUMNS = ["Source", "State", "Findings", "Hosted", "Last good pull", "Next pull"];
 
 function Findings({ source: { snapshot, host, name } }: { source: SourceInfo }): ReactNode {
-  if (host) return <span className="text-muted">with {host}</span>;
+  if (host) return <span className="text-muted">a guest of {host}</span>;
   if (!snapshot?.summary) return <span className="text-muted">no snapshot</span>;
   return (
-    <Link data-row href={`/s/${snapshot.id}`} prefetch={false} className="inline-flex items-center gap-2">
+    <Link data-row href={`/s/${snapshot.id}`} prefetch={false} className="flex items-center gap-2">
       <CountBadges counts={snapshot.summary.counts} />
       <span className="link">
         Open<span className="sr-only"> the latest snapshot of {name}</span>
       </span>
     </Link>
   );
-}
-
-function contentsOf({ lastSuccess, host }: SourceInfo): string {
-  if (!lastSuccess) return "";
-  if (host) return "a guest cluster";
-  return lastSuccess.hostedClusters > 0
-    ? counted(lastSuccess.hostedClusters, "hosted cluster")
-    : "one cluster";
 }
 
 export function SourceRow({ source }: { source: SourceInfo }): ReactNode {
@@ -46,7 +38,11 @@ export function SourceRow({ source }: { source: SourceInfo }): ReactNode {
   return (
     <>
       <tr className={detail || refusal ? "*:border-b-0!" : ""}>
-        <th scope="row" className="max-w-md truncate font-medium" title={`${name} (${server})`}>
+        <th
+          scope="row"
+          className="w-full max-w-0 min-w-48 truncate font-medium"
+          title={`${name} (${server})`}
+        >
           {name} <span className="ml-1 text-xs font-normal text-muted">{server.replace("https://", "")}</span>
         </th>
         <td>
@@ -55,11 +51,13 @@ export function SourceRow({ source }: { source: SourceInfo }): ReactNode {
         <td>
           <Findings source={source} />
         </td>
-        <td className="text-muted">{contentsOf(source)}</td>
+        <td className="text-right tabular-nums" title="Hosted clusters">
+          {lastSuccess?.hostedClusters || ""}
+        </td>
         <td>
           {lastSuccess ? (
             <span
-              className="inline-flex items-center gap-2"
+              className="flex items-center gap-2"
               title={`${counted(lastSuccess.objects, "object")} in ${lastSuccess.seconds.toFixed(1)} s`}
             >
               <Time value={lastSuccess.capturedAt} />
@@ -73,7 +71,7 @@ export function SourceRow({ source }: { source: SourceInfo }): ReactNode {
             <span className="text-muted">Never</span>
           )}
         </td>
-        <td className="w-72 max-w-72">
+        <td className="max-w-60 min-w-60">
           <PullProgress source={source} />
         </td>
         <td className="py-0! text-right">

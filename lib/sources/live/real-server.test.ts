@@ -139,7 +139,7 @@ describe.skipIf(!programs)("pulling from a real API server", () => {
       findings.map((each) => ({ ...each, evidence: each.evidence.map(({ source, ...rest }) => rest) }));
     expect(withoutSources(reportOf(live))).toEqual(withoutSources(reportOf(archived)));
     expect(reportOf(live).findings.map(({ check }) => check)).toEqual(
-      expect.arrayContaining(["mcs-hash-mismatch", "mcs-hash-stale"]),
+      expect.arrayContaining(["mcs-hash-mismatch", "mcs-hash-stale", "node-os-mismatch", "rollout-deadlock"]),
     );
   });
 

@@ -1,6 +1,6 @@
 "use client";
 
-import { FilePlus2, Pencil, Trash2 } from "lucide-react";
+import { FilePlus2, Pencil, Share2, Trash2 } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { ForEditors } from "@/components/access/session";
 import { CopyLinkButton } from "@/components/access/copy-link-button";
@@ -9,15 +9,19 @@ import { Dialog } from "@/components/ui/dialog";
 import { Uploader } from "@/components/upload/uploader";
 import { DeleteDialog } from "./delete-dialog";
 import { DetailsDialog } from "./details-dialog";
+import { ShareDialog } from "./share-dialog";
 import { useSnapshot } from "./snapshot-context";
 
 export function SnapshotActions(): ReactNode {
   const { snapshot } = useSnapshot();
-  const [open, setOpen] = useState<"add" | "details" | "delete">();
+  const [open, setOpen] = useState<"share" | "add" | "details" | "delete">();
   const close = (): void => setOpen(undefined);
   return (
     <>
       <CopyLinkButton look="primary" />
+      <Button icon={Share2} onClick={() => setOpen("share")}>
+        Share
+      </Button>
       <ForEditors>
         <Button icon={FilePlus2} onClick={() => setOpen("add")}>
           Add files
@@ -30,6 +34,7 @@ export function SnapshotActions(): ReactNode {
         />
         <Button icon={Trash2} aria-label="Delete" title="Delete" onClick={() => setOpen("delete")} />
       </ForEditors>
+      {open === "share" && <ShareDialog snapshot={snapshot} onClose={close} />}
       {open === "add" && (
         <Dialog title="Add files" onClose={close}>
           <p className="mb-3 text-muted">

@@ -1,4 +1,5 @@
 import type { Route } from "../route";
+import { exportRoutes } from "./exports";
 import { accessRoutes } from "./access";
 import { fleetRoutes } from "./fleet";
 import { preflightRoutes } from "./preflight";
@@ -13,6 +14,7 @@ export const ROUTES: Route[] = [
   ...signInRoutes,
   ...accessRoutes,
   ...snapshotRoutes,
+  ...exportRoutes,
   ...fleetRoutes,
   ...sourceRoutes,
   ...catalogueRoutes,

@@ -49,6 +49,15 @@ async function firstReport(services: Services, { id, status }: api.SnapshotInfo)
   );
 }
 
+/** Gzipped JSON. */
+export async function reportAs(
+  services: Services,
+  snapshot: api.SnapshotInfo,
+  as: "first" | "current",
+): Promise<Uint8Array> {
+  return as === "first" ? firstReport(services, snapshot) : (await currentReport(services, snapshot)).body;
+}
+
 export const snapshotRoutes = [
   route(api.createSnapshot, async ({ query, incoming, origin }, services) => {
     const base = query.base === undefined ? undefined : await requireSnapshot(services, query.base);
@@ -104,10 +113,7 @@ export const snapshotRoutes = [
 
   route(api.getReport, async ({ params, query }, services) => {
     const snapshot = await requireSnapshot(services, params.id);
-    const packed =
-      query.as === "first"
-        ? await firstReport(services, snapshot)
-        : (await currentReport(services, snapshot)).body;
+    const packed = await reportAs(services, snapshot, query.as);
     // Passed on as text: parsing a large report here would hold up other requests.
     return new Response(await promisify(gunzip)(packed), { headers: { "content-type": "application/json" } });
   }),

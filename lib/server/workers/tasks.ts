@@ -27,6 +27,7 @@ import {
   unpackReport,
 } from "@/lib/store/packing";
 import { pullTask } from "../pulls/task";
+import { EXPORT_TASKS } from "./export-tasks";
 
 /** All that a report depends on. */
 export interface Material {
@@ -68,6 +69,8 @@ export const TASKS = {
   },
 
   pull: pullTask,
+
+  ...EXPORT_TASKS,
 
   report(material: Material): PackedReport {
     return packReport(analysisOf(material).report);

@@ -4,9 +4,9 @@ import { analyse } from "@/lib/report/analyse";
 import { knowledgeWith } from "@/lib/report/knowledge";
 import { renderText } from "@/lib/report/render-text";
 import type { Report } from "@/lib/report/report";
-import { readPaths } from "@/lib/sources/archive/node/read";
 import { type LiveOptions, pullAll, withLiveOptions } from "../live";
 import { formatOption, type KnowledgeOptions, readKnowledgeFiles, withKnowledgeOptions } from "../options";
+import { readWithProgress } from "../read";
 import { terminal } from "../terminal";
 
 const FORMATS = {
@@ -44,7 +44,7 @@ Exit status:
       command.error("error: name an archive, a folder or a file, - for standard input, or a --kubeconfig");
     if (options.context && !options.kubeconfig) command.error("error: --context needs --kubeconfig");
     const knowledge = knowledgeWith(await readKnowledgeFiles(options));
-    const captures = paths.length > 0 ? [await readPaths(paths)] : [];
+    const captures = paths.length > 0 ? [await readWithProgress(paths)] : [];
     const live = options.kubeconfig ? await pullAll(options) : { captures: [], complete: true };
     const report = analyse(buildFleet([...captures, ...live.captures]), knowledge);
     process.stdout.write(await FORMATS[options.format](report));

@@ -8,8 +8,8 @@ import type { Build } from "@/lib/mcs-hash/builds";
 import { hashConfiguration } from "@/lib/mcs-hash/hash";
 import { knowledgeWith } from "@/lib/report/knowledge";
 import { printable } from "@/lib/report/render-text";
-import { readPaths } from "@/lib/sources/archive/node/read";
 import { formatOption, type KnowledgeOptions, readKnowledgeFiles, withKnowledgeOptions } from "../options";
+import { readWithProgress } from "../read";
 import { printJson, printWarnings } from "../terminal";
 
 interface Row extends Pick<Cluster, "namespace" | "name"> {
@@ -44,7 +44,7 @@ export const hash = withKnowledgeOptions(new Command("hash"))
   .addHelpText("after", "\nExample:\n  oc get hostedcluster demo -n clusters -o yaml | skewscope hash -")
   .action(async (paths: string[], options: KnowledgeOptions & { format: string }) => {
     const { builds } = knowledgeWith(await readKnowledgeFiles(options)).builds;
-    const fleet = buildFleet([await readPaths(paths)]);
+    const fleet = buildFleet([await readWithProgress(paths)]);
     printWarnings(fleet.warnings);
     const rows = fleet.clusters.flatMap((cluster) => {
       const { declared } = configurationsOf(cluster);

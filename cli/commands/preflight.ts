@@ -12,8 +12,8 @@ import { describeTargetBuilds, preflightRows, summarisePreflight } from "@/lib/h
 import { toCsv } from "@/lib/report/csv";
 import { knowledgeWith } from "@/lib/report/knowledge";
 import { printable } from "@/lib/report/render-text";
-import { readPaths } from "@/lib/sources/archive/node/read";
 import { formatOption, type KnowledgeOptions, readKnowledgeFiles, withKnowledgeOptions } from "../options";
+import { readWithProgress } from "../read";
 import { printWarnings, terminal } from "../terminal";
 
 const STYLES = { breaks: "critical", unknown: "warning", safe: "strong" } as const;
@@ -93,7 +93,7 @@ Exit status:
     const target = { operator: options.operator?.trim(), release: options.release?.trim() };
     if (!target.operator && !target.release) command.error("error: give --operator, --release or both");
     const { builds } = knowledgeWith(await readKnowledgeFiles(options));
-    const fleet = buildFleet([await readPaths(paths)]);
+    const fleet = buildFleet([await readWithProgress(paths)]);
     printWarnings(fleet.warnings);
     const result = predict(fleet, target, builds);
     // A gate that passes on the wrong file protects nothing.

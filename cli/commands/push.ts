@@ -4,8 +4,8 @@ import type { Capture } from "@/lib/capture/capture";
 import { keptCounts } from "@/lib/capture/kept-counts";
 import { byteSize, counted } from "@/lib/fleet/wording";
 import { printable } from "@/lib/report/render-text";
-import { readPaths } from "@/lib/sources/archive/node/read";
 import { formatOption, setting } from "../options";
+import { readWithProgress } from "../read";
 import { printJson, printWarnings } from "../terminal";
 
 interface Options {
@@ -74,7 +74,7 @@ Example:
   )
   .action(async (paths: string[], options: Options) => {
     const [server, headers] = [serverUrl(options.server), authorization(options.token)];
-    const capture = await readPaths(paths);
+    const capture = await readWithProgress(paths);
     printWarnings(capture.warnings);
     const created = await upload(capture, server, headers);
     if (options.format === "json") printJson(created);

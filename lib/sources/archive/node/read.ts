@@ -52,6 +52,19 @@ function inputsAt(given: string, path: string): Input[] {
   }
 }
 
+function withProgress(inputs: Input[], onProgress: (bytesRead: number) => void): Input[] {
+  let bytesRead = 0;
+  return inputs.map((input) => ({
+    ...input,
+    async *open() {
+      for await (const chunk of input.open()) {
+        onProgress((bytesRead += chunk.length));
+        yield chunk;
+      }
+    },
+  }));
+}
+
 function commonFolder(paths: string[]): string {
   let folder = dirname(resolve(paths[0] ?? "."));
   const isOutside = (path: string): boolean =>
@@ -61,7 +74,7 @@ function commonFolder(paths: string[]): string {
 }
 
 /** Reads files, folders and, for "-", standard input. Sources are named from the folder that holds them all. */
-export async function readPaths(paths: string[]): Promise<Capture> {
+export async function readPaths(paths: string[], onProgress?: (bytesRead: number) => void): Promise<Capture> {
   const base = commonFolder(paths.filter((path) => path !== "-"));
   const nameOf = (path: string): string =>
     path === "-" ? STANDARD_INPUT : relative(base, path).replaceAll(sep, "/");
@@ -72,7 +85,10 @@ export async function readPaths(paths: string[]): Promise<Capture> {
       throw new InputError("unusable_input", `Cannot read ${path}: the folder holds no file.`);
     return found;
   });
-  return readInputs(inputs, { required: [...named.keys()], platform: NODE_PLATFORM });
+  return readInputs(onProgress ? withProgress(inputs, onProgress) : inputs, {
+    required: [...named.keys()],
+    platform: NODE_PLATFORM,
+  });
 }
 
 /** A body that fails, as an aborted upload does, rejects with its own error and is never taken as truncated. */

@@ -1,0 +1,40 @@
+import { beforeAll, expect, test } from "vitest";
+import { demoArchive } from "@/lib/demo/archive";
+import { clusterVersion } from "@/test/builders";
+import { skewscope } from "@/test/server";
+
+let demo;
+beforeAll(async () => {
+  demo = Buffer.from(await new Response(await demoArchive()).arrayBuffer());
+});
+
+test("a critical finding exits 1, with the verdict first and no colour in a pipe", () => {
+  const { status, stdout, stderr } = skewscope(["check", "-"], { input: demo });
+  expect([status, stderr]).toEqual([1, ""]);
+  expect(stdout.split("\n")[0]).toBe("5 critical findings in 5 of 8 clusters");
+  expect(stdout).not.toContain("\u001b");
+});
+
+test("what could not be checked exits 0 and names a command", () => {
+  const { status, stdout } = skewscope(["check", "-"], { input: JSON.stringify(clusterVersion("4.18.1")) });
+  expect(status).toBe(0);
+  expect(stdout).toMatch(/Could not be checked[^]*oc /);
+});
+
+test("--format html is a whole page that refers to nothing else", () => {
+  const { stdout } = skewscope(["check", "-", "--format", "html"], { input: demo });
+  expect(stdout).toMatch(/^<!doctype html>[^]*imageStreamImportMode[^]*<\/html>$/);
+  expect(stdout).not.toMatch(/<(script|link|img)\b|url\(/);
+});
+
+test.each([
+  [["check"], "name an archive"],
+  [["check", "no-such-file"], "no-such-file"],
+  [["check", "-", "--format", "xml"], "xml"],
+  [["check", "-", "--catalogue", "package.json"], "not a catalogue file"],
+  [["chekc"], "check"],
+])("%j exits 2 and says why", (args, reason) => {
+  const { status, stdout, stderr } = skewscope(args, { input: "" });
+  expect([status, stdout]).toEqual([2, ""]);
+  expect(stderr).toContain(reason);
+});

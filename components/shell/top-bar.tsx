@@ -5,6 +5,7 @@ import { usePathname } from "next/navigation";
 import type { ReactNode } from "react";
 import { Account } from "@/components/access/account";
 import { NAVIGATION } from "./navigation";
+import { Shortcuts } from "./shortcuts";
 
 export function TopBar(): ReactNode {
   const section = `/${usePathname().split("/")[1]}`;
@@ -30,6 +31,7 @@ export function TopBar(): ReactNode {
             </Link>
           ))}
         </nav>
+        <Shortcuts />
         <Account />
       </div>
     </header>

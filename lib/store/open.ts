@@ -37,7 +37,10 @@ export function openStore(location: StoreLocation): Promise<Database> {
     if (!location.databaseUrl) mkdirSync(location.dataDir, { recursive: true, mode: 0o700 });
     refuseNewer(await appliedMigrations(db));
     if (location.databaseUrl) return migrate(db);
-    await sql`pragma journal_mode = WAL`.execute(db);
+    await sql`pragma journal_mode = WAL`.execute(db).catch((error: NodeJS.ErrnoException) => {
+      // Of two processes that make the store at once, one is refused here. The other sets it for both.
+      if (error.code !== "SQLITE_BUSY") throw error;
+    });
     await migrateSqlite(db);
   });
 }

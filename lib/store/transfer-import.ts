@@ -3,10 +3,10 @@ import { createInterface } from "node:readline";
 import { pipeline, type Readable } from "node:stream";
 import { createGunzip } from "node:zlib";
 import { migrate, refuseNewer } from "./migrate";
-import { deleteSnapshot } from "./snapshots";
 import type { Database } from "./tables";
 import { type Line, readLine } from "./transfer-format";
-import { addRows, batchesOf, tablesOf, withScratchStore } from "./transfer-tables";
+import { type Imported, merge } from "./transfer-merge";
+import { addRows, tablesOf, withScratchStore } from "./transfer-tables";
 
 const NOT_A_BACKUP = "it is not a file made by `skewscope store export`.";
 const DAMAGED = "it is cut short or damaged.";
@@ -40,39 +40,6 @@ async function load(scratch: Database, lines: AsyncIterable<Line>): Promise<void
     else throw new Error(DAMAGED);
   }
   if (added !== totalRows) throw new Error(DAMAGED);
-}
-
-async function snapshotIds(db: Database, which: "deleted" | "kept"): Promise<string[]> {
-  const rows = await db
-    .selectFrom("snapshots")
-    .select("id")
-    .where("status", which === "deleted" ? "=" : "!=", "deleted")
-    .execute();
-  return rows.map(({ id }) => id);
-}
-
-export interface Imported {
-  /** Snapshots, as are the others. */
-  added: number;
-  present: number;
-  deletedSince: number;
-}
-
-async function merge(backup: Database, db: Database): Promise<Imported> {
-  const ids = await snapshotIds(backup, "kept");
-  const deleted = new Set(await snapshotIds(db, "deleted"));
-  const kept = new Set(await snapshotIds(db, "kept"));
-  // Otherwise their Captures would return to the store, where nobody could see or delete them.
-  const deletedSince = ids.filter((id) => deleted.has(id));
-  for (const id of deletedSince) await deleteSnapshot(backup, id);
-
-  const tables = await tablesOf(backup);
-  await db.transaction().execute(async (transaction) => {
-    for (const table of tables)
-      for await (const rows of batchesOf(backup, table)) await addRows(transaction, table.name, rows);
-  });
-  const present = ids.filter((id) => kept.has(id)).length;
-  return { added: ids.length - present - deletedSince.length, present, deletedSince: deletedSince.length };
 }
 
 /** Adds all of a backup to the store, or none of it. Nothing that the store holds is changed. */

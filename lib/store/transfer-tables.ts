@@ -9,7 +9,7 @@ export type Row = Record<string, string | number | null | Uint8Array>;
 export interface Table {
   name: string;
   key: string[];
-  holdsBytes: boolean;
+  hasLargeRows: boolean;
 }
 
 const untyped = (db: Database) => db as unknown as Kysely<Record<string, Row>>;
@@ -41,20 +41,21 @@ export async function tablesOf(scratch: Database): Promise<Table[]> {
       select name, type, pk from pragma_table_info(${name}) order by pk`.execute(scratch);
     const key = columns.filter((column) => column.pk > 0).map((column) => column.name);
     if (key.length === 0) throw new Error(`The table ${name} has no primary key, so it cannot be copied.`);
-    ordered.set(name, { name, key, holdsBytes: columns.some((column) => column.type === "bytea") });
+    const hasLargeRows = columns.some((column) => column.type === "bytea" && column.pk === 0);
+    ordered.set(name, { name, key, hasLargeRows });
   }
   for (const { name } of await scratch.introspection.getTables()) await add(name);
   return [...ordered.values()];
 }
 
-/** A Capture can be tens of megabytes, so rows that hold bytes come one at a time. */
-export async function* batchesOf(db: Database, { name, key, holdsBytes }: Table): AsyncGenerator<Row[]> {
+/** A Capture can be tens of megabytes, so such rows come one at a time. */
+export async function* batchesOf(db: Database, { name, key, hasLargeRows }: Table): AsyncGenerator<Row[]> {
   const columns = sql.join(key.map((column) => sql.ref(column)));
   const first = untyped(db)
     .selectFrom(name)
     .selectAll()
     .orderBy(columns)
-    .limit(holdsBytes ? 1 : 100);
+    .limit(hasLargeRows ? 1 : 100);
   const after = (row: Row) =>
     first.where(sql<boolean>`(${columns}) > (${sql.join(key.map((column) => row[column]))})`);
   let rows = await first.execute();

@@ -1,40 +1,24 @@
-import { PassThrough, Readable, Writable } from "node:stream";
-import { buffer } from "node:stream/consumers";
+import { Writable } from "node:stream";
 import { gunzipSync, gzipSync } from "node:zlib";
 import { sql } from "kysely";
 import { expect, onTestFinished, test } from "vitest";
+import { backupOf, contentsOf, restore } from "@/test/backups";
 import { connect, newPlace, onBothStores } from "@/test/stores";
 import { MIGRATIONS } from "./migrations";
 import { annotateSnapshot, createSnapshot, deleteSnapshot, findSnapshot, loadCaptures } from "./snapshots";
 import { exportStore } from "./transfer-export";
-import { importStore } from "./transfer-import";
 
 const BYTES = Buffer.from(Array.from({ length: 256 }, (_, byte) => byte));
 
 const create = (db, digest, body = BYTES) =>
   createSnapshot(db, { kind: "upload", source: digest, captures: [{ digest, body, rootTimes: [null] }] });
-const restore = (db, backup) => importStore(db, Readable.from([backup]));
 const sqlite = async () => (await connect(await newPlace("SQLite"))).db;
-
-async function backupOf(db) {
-  const output = new PassThrough();
-  return (await Promise.all([buffer(output), exportStore(db, output)]))[0];
-}
-
-/** Asks the database itself for its tables, so that it does not depend on the list that a backup goes by. */
-async function contentsOf(db) {
-  const contents = {};
-  for (const { name } of await db.introspection.getTables()) {
-    const rows = await db.selectFrom(name).selectAll().execute();
-    contents[name] = rows.map((row) => JSON.stringify(row)).sort();
-  }
-  return contents;
-}
 
 /** Row n has the same value in every column of a type, so each reference finds its row. */
 async function fillEveryTable(db, count) {
   const text = (n) => `${n % 2 ? "B" : "a"}-${n} '"\\\n\u2028障害`;
-  const valueOf = ({ dataType }, n) => ({ text: text(n), bytea: BYTES })[dataType.toLowerCase()] ?? n;
+  const valueOf = ({ dataType }, n) =>
+    ({ text: text(n), bytea: Buffer.concat([BYTES, Buffer.of(n)]) })[dataType.toLowerCase()] ?? n;
   await db.transaction().execute(async (transaction) => {
     await sql`pragma defer_foreign_keys = on`.execute(transaction);
     for (const { name, columns } of await transaction.introspection.getTables()) {

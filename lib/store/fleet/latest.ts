@@ -215,6 +215,12 @@ export async function addToFleet(db: Database, id: string, summaries: ClusterSum
       .execute();
 }
 
+/** Decides again on the latest state of a snapshot's clusters, after its sightings came from a backup. */
+export async function refreshFleet(db: Database, id: string): Promise<void> {
+  const [latest, shown] = [await latestSightings(db, id), await shownOf(db, id)];
+  await replaceRows(db, [...latest.keys()], { latest, shown });
+}
+
 export async function dropSightings(db: Database, id: string): Promise<void> {
   await db.deleteFrom("sightings").where("snapshot_id", "=", id).execute();
 }

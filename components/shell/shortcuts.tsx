@@ -91,13 +91,8 @@ export function Shortcuts(): ReactNode {
   const close = (): void => setOpen(undefined);
   return (
     <div className="flex shrink-0 gap-1">
-      <Button
-        icon={Search}
-        aria-label="Search"
-        className="font-normal text-muted"
-        onClick={() => setOpen("palette")}
-      >
-        <span className="max-lg:hidden">
+      <Button icon={Search} className="font-normal text-muted" onClick={() => setOpen("palette")}>
+        <span className="max-lg:sr-only">
           Search <kbd className="ml-4 text-xs">Ctrl K</kbd>
         </span>
       </Button>

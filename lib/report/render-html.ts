@@ -22,6 +22,7 @@ const STYLE = `
 :root { color-scheme: light dark; --line: light-dark(#dde1e7, #2b333e); --muted: light-dark(#566070, #9ba6b5);
   --sunken: light-dark(#f0f2f5, #1d232c); --critical: light-dark(#b91c28, #ff8f8f);
   --warning: light-dark(#8a5200, #f0bb5c); --info: light-dark(#2954c9, #86adff) }
+html { background: light-dark(#fff, #0e1116); color: light-dark(#181d26, #e6eaf0) }
 body { font: 14px/1.5 system-ui, sans-serif; max-width: 72rem; margin: 2rem auto; padding: 0 1rem; overflow-wrap: anywhere }
 h1, h3, p { margin: .4rem 0 } h2 { margin-top: 2rem }
 article { border: 1px solid var(--line); border-radius: 8px; padding: .6rem 1rem; margin: 1rem 0; break-inside: avoid }

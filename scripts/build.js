@@ -22,6 +22,15 @@ const ANALYSIS = [
   "report",
 ].map((folder) => `lib/${folder}`);
 
+// Zod's 60 translations are a quarter of what a run has to compile.
+const englishOnly = {
+  name: "english-only",
+  setup: (build) =>
+    build.onLoad({ filter: /zod.v4.locales.index\.js$/ }, () => ({
+      contents: 'export { default as en } from "./en.js";',
+    })),
+};
+
 async function cli() {
   const { dependencies } = JSON.parse(readFileSync("package.json", "utf8"));
   rmSync("dist", { recursive: true, force: true });
@@ -38,6 +47,8 @@ async function cli() {
     target: "node20",
     external: Object.keys(dependencies).filter((name) => !BUNDLED.includes(name)),
     define: { ANALYSIS_DIGEST: JSON.stringify(digestOfSources(ANALYSIS).slice(0, 8)) },
+    plugins: [englishOnly],
+    minifyWhitespace: true,
     logLevel: "warning",
   });
 }

@@ -24,7 +24,8 @@ export class RootBuilder {
     this.cover(kind, "read");
     if (typeof metadata?.name === "string" && keeps?.(metadata) === false) return;
 
-    const parsed = schema.safeParse({ ...raw, source });
+    // Zod's generated parsers take longer to warm up than a must-gather takes to read.
+    const parsed = schema.safeParse({ ...raw, source }, { jitless: true });
     if (parsed.success) return this.#objects.add(kind, parsed.data);
     this.cover(kind, "unreadable");
     const name = typeof metadata?.name === "string" ? metadata.name : "without a name";

@@ -1,5 +1,6 @@
 export function counted(count: number, noun: string, plural = `${noun}s`): string {
-  return `${count.toLocaleString("en")} ${count === 1 ? noun : plural}`;
+  // The first use of a locale takes 20 ms, which most runs of the command line can do without.
+  return `${count < 1000 ? count : count.toLocaleString("en")} ${count === 1 ? noun : plural}`;
 }
 
 /** "a, b and c", or "a, b, c and 4 more" when a sentence would grow too long. */

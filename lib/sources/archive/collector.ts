@@ -1,5 +1,5 @@
 // Decides, file by file, how much to read, and keeps what each gave.
-import { eachObject } from "@/lib/capture/object-set";
+
 import type { Kind } from "@/lib/capture/kinds";
 import { RootBuilder } from "@/lib/capture/root-builder";
 import { folderOf, insightsFile, type Place, placeOf } from "./layout";
@@ -107,7 +107,7 @@ export class Collector implements Visitor {
 
   #keep({ path, archives, modified }: FoundFile, reading: Reading): void {
     this.#keptObjects += reading.warnings.length;
-    for (const root of reading.roots) this.#keptObjects += [...eachObject(root.objects)].length;
+    for (const root of reading.roots) this.#keptObjects += Object.values(root.objects).flat().length;
     enforce(this.limits, "keptObjects", this.#keptObjects, archives[0] ?? path);
     this.files.push({ ...reading, path, archives, modified, place: placeOf(path) });
   }

@@ -8,6 +8,9 @@ import type { Bytes } from "../unpack/bytes";
 import type { Platform } from "../unpack/codecs";
 import type { Seekable } from "../unpack/entry";
 
+/** zlib fills the next chunk on another thread while this one is parsed. A large one evens out their work. */
+const OUTPUT_CHUNK = 4 * 2 ** 20;
+
 async function feed(zlib: Gunzip, compressed: Bytes): Promise<void> {
   // zlib drops the last chunk's output if it learns at the same time that the input is cut short.
   for await (const chunk of compressed) {
@@ -19,7 +22,7 @@ async function feed(zlib: Gunzip, compressed: Bytes): Promise<void> {
 
 /** Unlike the stream's own iterator, `on` hands over what was unpacked before an error. */
 async function* through(zlib: Gunzip, compressed: Bytes): Bytes {
-  const output = on(zlib, "data", { close: ["end"], highWaterMark: 4 });
+  const output = on(zlib, "data", { close: ["end"], highWaterMark: 2 });
   feed(zlib, compressed).catch((error: Error) => zlib.destroy(error));
   try {
     for await (const [chunk] of output) yield chunk as Uint8Array;
@@ -54,6 +57,6 @@ async function spool(bytes: Bytes): Promise<Seekable> {
 }
 
 export const NODE_PLATFORM: Platform = {
-  gunzip: (compressed) => through(createGunzip({ chunkSize: 2 ** 20 }), compressed),
+  gunzip: (compressed) => through(createGunzip({ chunkSize: OUTPUT_CHUNK }), compressed),
   spool,
 };

@@ -13,20 +13,20 @@ class NotPlain extends Error {}
 const REMEMBERED_OBJECTS = 2000;
 const LIST_START = /(?:^|\n)items:\n(?=- )/;
 
-/** The value of a one-line field at this indentation. Searches from the end, since bulky `data` comes first. */
+/** The value of a one-line field at this indentation. */
 function scalarAt(text: string, margin: string, key: string): string | undefined {
   const line = `${margin}${key}: `;
-  const start = text.startsWith(line) ? 0 : text.lastIndexOf(`\n${line}`) + 1;
+  const start = text.startsWith(line) ? 0 : text.indexOf(`\n${line}`) + 1;
   if (!text.startsWith(line, start)) return undefined;
   return /^([a-zA-Z][\w./:-]*)(?:\n|$)/.exec(text.slice(start + line.length))?.[1];
 }
 
-/** The lines of a mapping at this indentation. */
+/** The lines of a mapping at this indentation. Searches from the end, since bulky `data` comes first. */
 function mappingAt(text: string, margin: string, key: string): string | undefined {
   const start = text.lastIndexOf(`\n${margin}${key}:\n`);
   if (start < 0) return undefined;
   const rest = text.slice(start + margin.length + key.length + 3);
-  const end = rest.search(new RegExp(`\\n {0,${margin.length}}[^ \\n]`));
+  const end = rest.search(`\\n {0,${margin.length}}[^ \\n]`);
   return end < 0 ? rest : rest.slice(0, end);
 }
 

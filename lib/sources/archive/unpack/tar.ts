@@ -32,10 +32,10 @@ function numberAt(block: Uint8Array, start: number, length: number): number {
 /** Goes by the checksum, which counts its own field as eight spaces. The oldest tars have no other mark. */
 export function isTarHeader(block: Uint8Array): boolean {
   if (block.length < TAR_BLOCK) return false;
-  let sum = 0;
-  for (let index = 0; index < TAR_BLOCK; index++)
-    sum += index >= 148 && index < 156 ? 32 : (block[index] ?? 0);
-  return sum === numberAt(block, 148, 8) && block.subarray(0, TAR_BLOCK).includes(0);
+  let sum = 8 * 0x20;
+  for (let index = 0; index < 148; index++) sum += block[index] ?? 0;
+  for (let index = 156; index < TAR_BLOCK; index++) sum += block[index] ?? 0;
+  return sum === numberAt(block, 148, 8) && block.includes(0);
 }
 
 function nameIn(header: Uint8Array): string {

@@ -1,4 +1,5 @@
 import { gzipSync } from "node:zlib";
+import { dump } from "js-yaml";
 import { expect, test } from "vitest";
 import { inputs, inspectTree, list, names, tar, tarGz, yaml, zip } from "@/test/archives";
 import { hostedCluster, node } from "@/test/builders";
@@ -31,8 +32,9 @@ test.each([
   ],
   ["one file's size", () => gzipSync(yaml(nodes)), { fileBytes: 100 }, "100 bytes for one YAML or JSON file"],
   ["objects", () => yaml(nodes), { keptObjects: 2 }, "2 objects"],
-  ["YAML in another layout", () => `# note\n${yaml(nodes)}`, { yamlBytes: 200 }, "200 bytes for YAML"],
-  ["JSON values", () => JSON.stringify(nodes), { jsonValues: 10 }, "10 values"],
+  ["YAML in another layout", () => dump(nodes), { yamlBytes: 200 }, "200 bytes for YAML"],
+  ["YAML lines", () => yaml(nodes), { values: 10 }, "10 lines or values"],
+  ["JSON values", () => JSON.stringify(nodes), { values: 10 }, "10 lines or values"],
 ])("names the limit on %s, and reads the same input within it", async (_, content, limits, named) => {
   await expect(read(await content(), limits)).rejects.toMatchObject({
     code: "limit_exceeded",
@@ -54,6 +56,14 @@ test("refuses endless layers of gzip", async () => {
 test("refuses an entry by its stated size, before unpacking it", async () => {
   const packed = await tar({ "big.log": zeros(3) });
   await expect(read(packed.subarray(0, 1024), { unpackedBytes: 2 ** 21 })).rejects.toThrow("2 MiB unpacked");
+});
+
+test("the limit on YAML spares a plain list after a prompt, and the rest of a tree with a broken list", async () => {
+  const limits = { yamlBytes: 200 };
+  expect(names(await read(`$ oc get nodes -o yaml\n${yaml(nodes)}`, limits), "Node")).toHaveLength(3);
+  const broken = { "namespaces/dns/core/pods.yaml": `${yaml(nodes)}spec: [` };
+  const capture = await read(await tar({ ...tree, ...broken }), limits);
+  expect(capture.roots[0].coverage).toEqual({ Node: "read", Pod: "unreadable" });
 });
 
 const laughs = Array.from(

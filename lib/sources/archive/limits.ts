@@ -10,9 +10,9 @@ export const LIMITS = {
   nesting: 4,
   fileBytes: 256 * MIB,
   keptObjects: 250_000,
-  yamlBytes: 16 * MIB,
+  yamlBytes: 8 * MIB,
   yamlAliasBytes: MIB,
-  jsonValues: 16_000_000,
+  values: 10_000_000,
 };
 
 export type Limits = typeof LIMITS;
@@ -29,13 +29,23 @@ const DESCRIPTIONS: Record<keyof Limits, (limit: number) => string> = {
   entries: (limit) => `${count(limit)} entries. Leave out the logs, or split the input`,
   nesting: (limit) => `${limit} levels of nested archives. Unpack the outer ones first`,
   fileBytes: (limit) => `${size(limit)} for one YAML or JSON file. Collect it one namespace at a time`,
-  keptObjects: (limit) => `${count(limit)} objects. Split the input`,
-  yamlBytes: (limit) => `${size(limit)} for YAML that is not laid out as oc writes it. Convert it to JSON`,
+  keptObjects: (limit) => `${count(limit)} objects and warnings. Split the input`,
+  yamlBytes: (limit) =>
+    `${size(limit)} for YAML that is broken, or not laid out as oc writes it. Convert it to JSON`,
   yamlAliasBytes: (limit) => `${size(limit)} added by YAML aliases. Write the values out`,
-  jsonValues: (limit) => `${count(limit)} values in one JSON file. Collect it one namespace at a time`,
+  values: (limit) => `${count(limit)} lines or values in one file. Collect it one namespace at a time`,
 };
+
+export class LimitError extends InputError {
+  constructor(
+    readonly limit: keyof Limits,
+    message: string,
+  ) {
+    super("limit_exceeded", message);
+  }
+}
 
 export function enforce(limits: Limits, name: keyof Limits, amount: number, path: string): void {
   if (amount <= limits[name]) return;
-  throw new InputError("limit_exceeded", `${path} exceeds the limit of ${DESCRIPTIONS[name](limits[name])}.`);
+  throw new LimitError(name, `${path} exceeds the limit of ${DESCRIPTIONS[name](limits[name])}.`);
 }

@@ -4,7 +4,7 @@ import type { Kind } from "@/lib/capture/kinds";
 import { RootBuilder } from "@/lib/capture/root-builder";
 import { readText } from "@/lib/sources/paste/read-text";
 import { parseCapture } from "./capture-file";
-import { enforce } from "./limits";
+import { enforce, LimitError } from "./limits";
 import { forbiddenIn } from "./logs";
 import { type ParseContext, type Parsed, parseDocuments, STRUCTURED } from "./text/documents";
 import { addObjects, isCutList, isMapping } from "./text/objects";
@@ -76,7 +76,8 @@ function readFileText(text: string, path: string, context: ParseContext, expecte
   const root = looseRoot(builder, path);
   const hasObjects = Object.keys(root.coverage).length > 0;
   // A file whose path names a kind was written by a collector, and is no paste.
-  const pasted = expected ? null : readText(isKubernetes ? parsed.rest : text, path);
+  const rest = isKubernetes ? parsed.rest : text;
+  const pasted = expected || rest.length > TABLE_BYTES ? null : readText(rest, path);
   const roots = [...(hasObjects ? [root] : []), ...(pasted?.roots ?? [])];
   const warnings = [
     ...faultWarnings(parsed, path),
@@ -129,7 +130,13 @@ export async function readFile(
     chunks.push(chunk);
   }
   const text = utf8(concat(chunks.splice(0)));
-  return text === undefined
-    ? unreadable(path, NOT_UTF8, expected)
-    : readFileText(text, path, context, expected);
+  if (text === undefined) return unreadable(path, NOT_UTF8, expected);
+  try {
+    return readFileText(text, path, context, expected);
+  } catch (error) {
+    // A collector's list only needs the full parse when it is broken, and one broken file must not stop the rest.
+    if (expected && error instanceof LimitError && error.limit === "yamlBytes")
+      return unreadable(path, "It is not valid YAML, and too long to recover.", expected);
+    throw error;
+  }
 }

@@ -1,7 +1,7 @@
 // Finds the YAML and JSON documents in a text.
 import { type Block, blocksIn, cleanLines } from "./blocks";
 import type { Limits } from "../limits";
-import { parseJsonOrYaml } from "./parse";
+import { enforceValues, looksLikeJson, parseJsonOrYaml } from "./parse";
 import type { QuickYaml } from "./quick-yaml";
 
 export interface Document {
@@ -41,11 +41,13 @@ function closedJsonList(lines: string[]): string[] {
 function parseBlock(
   all: string[],
   block: Block,
-  limits: Limits,
   path: string,
+  { limits, quickYaml }: ParseContext,
 ): { values: unknown[]; fault?: number } {
   let lines = all.slice(block.start, block.end);
   let fault = block.isInterrupted ? block.end + 1 : undefined;
+  const quick = quickYaml.parse(lines.join("\n"), path);
+  if (quick) return { values: quick, fault };
   for (let attempt = 0; attempt < RECOVERY_ATTEMPTS; attempt++) {
     const result = parseJsonOrYaml(lines.join("\n"), limits, path);
     if ("values" in result) return { values: result.values, fault };
@@ -63,18 +65,22 @@ function isData(value: unknown): boolean {
   return value === null || Array.isArray(value) || Object.keys(value).every((key) => /^[\w-]+$/.test(key));
 }
 
-export function parseDocuments(text: string, path: string, { limits, quickYaml }: ParseContext): Parsed {
+export function parseDocuments(text: string, path: string, context: ParseContext): Parsed {
+  const { limits, quickYaml } = context;
   if (!STRUCTURED.test(text)) return { documents: [], faults: [], rest: text };
+  enforceValues(text, limits, path);
   const quick = quickYaml.parse(text, path);
   if (quick) return { documents: quick.map((value) => ({ value })), faults: [], rest: "" };
-  const whole = parseJsonOrYaml(text, limits, path);
-  if ("values" in whole && whole.values.every(isData)) {
+  // YAML that is too long to parse whole may still be a prompt and a plain list.
+  const whole =
+    looksLikeJson(text) || text.length <= limits.yamlBytes ? parseJsonOrYaml(text, limits, path) : undefined;
+  if (whole && "values" in whole && whole.values.every(isData)) {
     return { documents: whole.values.map((value) => ({ value })), faults: [], rest: "" };
   }
   const lines = cleanLines(text);
   const parsed: Parsed = { documents: [], faults: [], rest: "" };
   for (const block of blocksIn(lines)) {
-    const { values, fault } = parseBlock(lines, block, limits, path);
+    const { values, fault } = parseBlock(lines, block, path, context);
     for (const value of values) parsed.documents.push({ value, isRecovered: fault !== undefined });
     if (fault !== undefined) parsed.faults.push(fault);
     lines.fill("", block.start, block.end);

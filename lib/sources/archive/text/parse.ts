@@ -36,16 +36,22 @@ export function parseYaml(text: string, limits: Limits, path: string): Attempt {
   }
 }
 
-function countValues(json: string): number {
-  const separator = /[,[{]/g;
+/** A parser's memory grows with the number of values, which a short text can make large. */
+export function enforceValues(text: string, limits: Limits, path: string): void {
+  if (text.length <= limits.values) return;
+  const separator = /[,[{]\r?\n?|\r\n?|\n/g;
   let count = 0;
-  while (separator.test(json)) count++;
-  return count;
+  while (count <= limits.values && separator.test(text)) count++;
+  enforce(limits, "values", count, path);
+}
+
+export function looksLikeJson(text: string): boolean {
+  return /^\s*[{[]/.test(text);
 }
 
 export function parseJsonOrYaml(text: string, limits: Limits, path: string): Attempt {
-  if (!/^\s*[{[]/.test(text)) return parseYaml(text, limits, path);
-  if (text.length > limits.jsonValues) enforce(limits, "jsonValues", countValues(text), path);
+  if (!looksLikeJson(text)) return parseYaml(text, limits, path);
+
   try {
     return { values: [JSON.parse(text)] };
   } catch {

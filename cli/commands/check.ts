@@ -2,6 +2,7 @@ import { Command } from "commander";
 import { buildFleet } from "@/lib/fleet/build-fleet";
 import { analyse } from "@/lib/report/analyse";
 import { knowledgeWith } from "@/lib/report/knowledge";
+import { renderJunit } from "@/lib/report/render-junit";
 import { renderText } from "@/lib/report/render-text";
 import type { Report } from "@/lib/report/report";
 import { type LiveOptions, pullAll, withLiveOptions } from "../live";
@@ -12,6 +13,7 @@ import { terminal } from "../terminal";
 const FORMATS = {
   text: (report: Report) => renderText(report, terminal()),
   json: (report: Report) => `${JSON.stringify(report, null, 2)}\n`,
+  junit: renderJunit,
   html: async (report: Report) => (await import("@/lib/report/render-html")).renderHtml(report),
 };
 
@@ -23,7 +25,7 @@ export const check = withKnowledgeOptions(withLiveOptions(new Command("check")))
   .summary("report what is wrong with a cluster, and why")
   .description("Make one report from all the inputs.")
   .argument("[path...]", "archives, folders and `oc get` output; - is standard input")
-  .addOption(formatOption("text", "json", "html"))
+  .addOption(formatOption("text", "json", "junit", "html"))
   .addHelpText(
     "after",
     `

@@ -1,5 +1,3 @@
-import { existsSync } from "node:fs";
-import { join } from "node:path";
 import { Command, Option } from "commander";
 import { createToken as tokenRoute } from "@/lib/api/endpoints/access";
 import { describeIssue } from "@/lib/capture/root-builder";
@@ -14,13 +12,10 @@ const BY = { who: "operator", via: "command line" };
 
 async function withStore(options: object, use: (db: Database) => Promise<void>): Promise<void> {
   const { parseStoreSettings } = await import("@/lib/server/settings");
-  const { openStore } = await import("@/lib/store/open");
+  const { openStore, openStoreAsItIs } = await import("@/lib/store/open");
   const location = parseStoreSettings(options, process.env);
-  // A token in a new, empty store would look fine and work nowhere.
-  if (!location.databaseUrl && !existsSync(join(location.dataDir, "skewscope.db")))
-    throw new Error(
-      `There is no store in ${location.dataDir}. Give the server's --data-dir or DATABASE_URL.`,
-    );
+  // A token in a new, empty store would look fine and work nowhere, so this first refuses one that is not there.
+  await (await openStoreAsItIs(location)).destroy();
   const db = await openStore(location);
   await use(db).finally(() => db.destroy());
 }

@@ -7,6 +7,8 @@ export const CAPTURE_FORMAT_VERSION = 1;
 /** "absent" means that the cluster does not serve the kind. A kind with no entry was not collected. */
 const coverageState = z.enum(["read", "absent", "forbidden", "unreadable"]);
 
+export const coverageSchema = z.partialRecord(z.enum(KIND_NAMES), coverageState);
+
 function keptList(kind: Kind): z.ZodType {
   const { schema, keeps = () => true } = KINDS[kind];
   return z
@@ -28,11 +30,11 @@ const rootSchema = z.object({
   obfuscated: z.boolean().optional(),
   /** Null when the input does not state it. */
   capturedAt: z.iso.datetime().nullable(),
-  coverage: z.partialRecord(z.enum(KIND_NAMES), coverageState),
+  coverage: coverageSchema,
   objects: objectsSchema as z.ZodType as z.ZodType<Partial<Objects>>,
 });
 
-const warningSchema = z.object({
+export const warningSchema = z.object({
   path: z.string(),
   message: z.string(),
   /** The input ended early, so anything may be missing. */

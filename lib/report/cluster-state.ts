@@ -60,7 +60,10 @@ export function statesOf(report: Report): ClusterWithState[] {
  * What a state says of a finding from another time. Being absent is not enough to be "clear":
  * its check must have had all that it needs, and have seen a pool that was at fault.
  */
-export function statusIn(state: ClusterState, finding: FindingSummary): "open" | "clear" | "not-collected" {
+export function statusIn(
+  state: ClusterState,
+  finding: Pick<FindingSummary, "id" | "check" | "pools">,
+): "open" | "clear" | "not-collected" {
   if (state.findings.some(({ id }) => id === finding.id)) return "open";
   const poolSeen = finding.pools.length === 0 || state.pools.some(({ name }) => finding.pools.includes(name));
   return poolSeen && state.decided.includes(finding.check) ? "clear" : "not-collected";

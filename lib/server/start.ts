@@ -3,6 +3,7 @@ import { setFlagsFromString } from "node:v8";
 import type { KnowledgeFiles } from "@/lib/report/knowledge";
 import { openStore } from "@/lib/store/open";
 import { discoverProvider } from "./access/oidc";
+import { Announcer } from "./alerts/announcer";
 import { resumeAnalyses } from "./analysis";
 import { startListeners } from "./listener";
 import { createLog } from "./log";
@@ -55,6 +56,7 @@ export async function startServer(
   resume(0);
   const resuming = setInterval(() => resume(MINUTE), MINUTE);
 
+  const announcer = new Announcer(services);
   const scheduler = new PullScheduler(services, targets);
   await scheduler.start();
 
@@ -63,7 +65,7 @@ export async function startServer(
     async close() {
       log.info("stopping");
       clearInterval(resuming);
-      await Promise.all([listeners.close(), scheduler.stop()]);
+      await Promise.all([listeners.close(), scheduler.stop(), announcer.stop()]);
       // The store closes first, so that an analysis cut short stays "processing" rather than "failed".
       await db.destroy();
       await Promise.all([services.readers.close(), services.analysts.close(), services.pullers.close()]);

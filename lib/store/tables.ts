@@ -1,4 +1,5 @@
 import type { Generated, Kysely } from "kysely";
+import type { AnnouncementsTable } from "./announcements";
 import type { AuditEventsTable } from "./audit";
 import type { FleetTables } from "./fleet/tables";
 import type { SessionsTable } from "./sessions";
@@ -79,6 +80,7 @@ export interface Tables extends FleetTables {
   tokens: TokensTable;
   sessions: SessionsTable;
   audit_events: AuditEventsTable;
+  announcements: AnnouncementsTable;
 }
 
 export type Database = Kysely<Tables>;

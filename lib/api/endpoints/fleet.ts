@@ -1,9 +1,10 @@
 import { z } from "zod";
-import { type Finding, SEVERITIES } from "@/lib/fleet/check";
+import { SEVERITIES } from "@/lib/fleet/check";
 import { parseVersion } from "@/lib/release/version";
 import { FLEET_SORTS, type FleetCluster, type FleetOverview, type SearchHit } from "@/lib/report/fleet";
 import type { ClusterHeading } from "@/lib/report/views";
 import { endpoint, pageQuery, userText } from "../endpoint";
+import { findingSchema } from "../report-schema";
 import { createdSchema } from "./snapshots";
 
 /** "latest", or the id of a frozen fleet. */
@@ -61,7 +62,7 @@ export const getFinding = endpoint({
   summary: "One of the fleet's open findings, with its proof",
   access: "reader",
   params: z.object({ id: userText(100) }),
-  response: z.object({ finding: z.custom<Finding>(), cluster: z.custom<ClusterHeading>() }),
+  response: z.object({ finding: findingSchema, cluster: z.custom<ClusterHeading>() }),
 });
 
 export const shareFleet = endpoint({

@@ -18,6 +18,22 @@ export const readiness = endpoint({
   response: z.object({ status: z.literal("ok") }),
 });
 
+export const getMetrics = endpoint({
+  method: "GET",
+  path: "/metrics",
+  summary: "For Prometheus. It needs a token, since the labels hold clusters' names.",
+  access: "reader",
+  response: "text/plain",
+});
+
+export const getOpenApi = endpoint({
+  method: "GET",
+  path: "/api/v1/openapi.json",
+  summary: "This document",
+  access: "reader",
+  response: z.record(z.string(), z.unknown()),
+});
+
 export const listChecks = endpoint({
   method: "GET",
   path: "/api/v1/checks",

@@ -1,8 +1,8 @@
 import { z } from "zod";
 import { SCREENS } from "@/lib/fleet/check";
-import type { Report } from "@/lib/report/report";
 import type { ViewPage } from "@/lib/report/views";
 import { endpoint, pageQuery, userText } from "../endpoint";
+import { reportSchema } from "../report-schema";
 
 export const snapshotParams = z.object({ id: userText(100) });
 
@@ -112,7 +112,7 @@ export const getReport = endpoint({
   access: "reader",
   params: snapshotParams,
   query: reportQuery,
-  response: z.custom<Report>(),
+  response: reportSchema,
 });
 
 export const getView = endpoint({

@@ -199,7 +199,7 @@ describe("behind oauth-proxy", () => {
 
   test("the token command names a wrong folder or lifetime", () => {
     expect(skewscope(["token", "list", "--data-dir", join(place.dataDir, "typo")]).stderr).toMatch(
-      /no store in .*typo/,
+      /typo.*does not exist/,
     );
     expect(token("create", "a", "--days", "soon")).toMatchObject({
       status: 2,

@@ -1,6 +1,8 @@
-import type { Route } from "../route";
-import { exportRoutes } from "./exports";
+import { getOpenApi } from "@/lib/api/endpoints/service";
+import { openApiDocument } from "../openapi";
+import { type Route, route } from "../route";
 import { accessRoutes } from "./access";
+import { exportRoutes } from "./exports";
 import { fleetRoutes } from "./fleet";
 import { preflightRoutes } from "./preflight";
 import { catalogueRoutes } from "./catalogue";
@@ -10,6 +12,12 @@ import { snapshotRoutes } from "./snapshots";
 import { sourceRoutes } from "./sources";
 
 export const ROUTES: Route[] = [
+  route(getOpenApi, async ({ origin }) =>
+    openApiDocument(
+      ROUTES.map(({ endpoint }) => endpoint),
+      origin,
+    ),
+  ),
   ...serviceRoutes,
   ...signInRoutes,
   ...accessRoutes,

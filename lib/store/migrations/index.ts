@@ -3,6 +3,7 @@ import * as snapshots from "./001-snapshots";
 import * as sources from "./002-sources";
 import * as fleet from "./003-fleet";
 import * as access from "./004-access";
+import * as announcements from "./005-announcements";
 
 /** Run in the order of their names. Never edit one that has been released: add another. */
 export const MIGRATIONS: Record<string, Migration> = {
@@ -10,4 +11,5 @@ export const MIGRATIONS: Record<string, Migration> = {
   "002-sources": sources,
   "003-fleet": fleet,
   "004-access": access,
+  "005-announcements": announcements,
 };

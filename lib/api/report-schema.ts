@@ -1,0 +1,84 @@
+import { z } from "zod";
+import { coverageSchema, warningSchema } from "@/lib/capture/capture";
+import { SEVERITIES } from "@/lib/fleet/check";
+import type { Report } from "@/lib/report/report";
+
+const text = z.string();
+const textOrNull = text.nullable();
+const where = z.enum(["management", "guest", "cluster", "anywhere"]).describe("Where to run the command");
+
+const clusterSchema = z
+  .object({
+    key: text.describe("The same in every snapshot, if the cluster has an id"),
+    name: text,
+    namespace: textOrNull,
+    clusterId: textOrNull,
+    infraId: textOrNull,
+    managementKey: textOrNull,
+    role: z.enum(["standalone", "management", "hosted", "unknown"]),
+    version: textOrNull,
+    capturedAt: textOrNull,
+    capturedAtIsEstimate: z.boolean(),
+    pools: z.array(
+      z.object({ kind: z.enum(["NodePool", "MachineConfigPool"]), name: text, version: textOrNull }),
+    ),
+    nodes: z.array(
+      z.object({
+        name: text,
+        pool: textOrNull,
+        kubelet: textOrNull,
+        osImage: textOrNull,
+        kernel: textOrNull,
+        runtime: textOrNull,
+      }),
+    ),
+    coverage: coverageSchema.describe("A kind with no entry was not collected"),
+    controlPlaneCoverage: coverageSchema.optional(),
+    controlPlane: z
+      .object({
+        namespace: textOrNull,
+        availabilityPolicy: textOrNull,
+        operator: textOrNull,
+        hashes: z.object({ operator: z.array(text), controlPlane: z.array(text) }),
+      })
+      .optional(),
+    passed: z.array(text).describe("The checks that applied, had all that they need, and found nothing"),
+  })
+  .meta({ id: "Cluster" });
+
+export const findingSchema = z
+  .object({
+    id: text.describe("The same fault has the same id in every snapshot"),
+    check: text,
+    cluster: text.describe("A cluster's key"),
+    severity: z.enum(SEVERITIES),
+    confidence: z.enum(["confirmed", "suspected"]),
+    subjects: z.array(z.object({ kind: text, namespace: text.optional(), name: text })),
+    summary: text,
+    remedy: text,
+    evidence: z.array(z.object({ label: text, value: text, source: text })),
+    commands: z.array(z.object({ on: where, text })),
+    bug: text.optional(),
+  })
+  .meta({ id: "Finding" });
+
+const schema = z
+  .object({
+    schemaVersion: z.literal(1),
+    analysedWith: z.object({ skewscope: text, catalogue: text, builds: text }),
+    clusters: z.array(clusterSchema),
+    findings: z.array(findingSchema).describe("The worst first"),
+    unknowns: z
+      .array(
+        z.object({ check: text, cluster: text, missing: text, howToCollect: text, on: where.optional() }),
+      )
+      .describe("What could not be checked"),
+    warnings: z.array(warningSchema).describe("Input that could not be read"),
+  })
+  .meta({ id: "Report" });
+
+type Whole<T> = { [Key in keyof T]-?: Whole<NonNullable<T[Key]>> };
+
+/** Compiles only while the schema has every field of Report, optional ones too: parsing would drop one that it lacks. */
+export const reportSchema: z.ZodType<Whole<z.output<typeof schema>> extends Whole<Report> ? Report : never> =
+  schema;

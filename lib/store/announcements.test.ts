@@ -1,0 +1,55 @@
+import { expect, test } from "vitest";
+import { connect, onBothStores } from "@/test/stores";
+import { claimAnnouncements, countUnsent, forgetCleared, settleAnnouncements } from "./announcements";
+
+const finding = (id) => ({
+  id,
+  check: "node-os-mismatch",
+  severity: "critical",
+  pools: ["np-a"],
+  clusterKey: "a",
+});
+const soon = () => new Date(Date.now() + 60_000);
+const CLEAR = { findings: [], pools: [{ name: "np-a" }], decided: ["node-os-mismatch"] };
+
+onBothStores((newStore) => {
+  test("replicas that claim at once get each finding once", async () => {
+    const store = await newStore();
+    const findings = Array.from({ length: 1500 }, (_, index) => finding(String(index)));
+    const replica = await connect(store);
+    const claims = await Promise.all([
+      claimAnnouncements(store.db, findings, soon()),
+      claimAnnouncements(replica.db, findings.toReversed(), soon()),
+    ]);
+    expect(
+      claims
+        .flat()
+        .map(({ id }) => id)
+        .sort(),
+    ).toEqual(findings.map(({ id }) => id).sort());
+  });
+
+  test("what failed, or what a dead replica held, is claimed again, and what was sent is not", async () => {
+    const { db } = await newStore();
+    const [sent, failed, abandoned] = ["sent", "failed", "abandoned"].map(finding);
+    await claimAnnouncements(db, [sent, failed], soon());
+    await claimAnnouncements(db, [abandoned], new Date(Date.now() - 1));
+    await settleAnnouncements(db, [sent], true);
+    await settleAnnouncements(db, [failed], false);
+    expect(await countUnsent(db)).toBe(2);
+    expect(await claimAnnouncements(db, [sent, failed, abandoned], soon())).toEqual([failed, abandoned]);
+  });
+
+  test.each([
+    ["cleared", CLEAR, true],
+    ["gone with its cluster", null, true],
+    ["only a warning", { ...CLEAR, findings: [{ id: "f", severity: "warning" }] }, false],
+    ["not checked", { ...CLEAR, decided: [] }, false],
+    ["on a pool that was not collected", { ...CLEAR, pools: [] }, false],
+  ])("a finding that was %s for one pull is new again: %#", async (_, state, isNew) => {
+    const { db } = await newStore();
+    await settleAnnouncements(db, await claimAnnouncements(db, [finding("f")], soon()), true);
+    await forgetCleared(db, [{ key: "a", state }]);
+    expect(await claimAnnouncements(db, [finding("f")], soon())).toHaveLength(isNew ? 1 : 0);
+  });
+});

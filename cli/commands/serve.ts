@@ -39,7 +39,7 @@ Secrets have no flag. Set the variable, or <variable>_FILE to the file that hold
     const settings = parseSettings(options, process.env);
     const { startServer } = await import("@/lib/server/start");
     const server = await startServer(settings, await readKnowledgeFiles(options));
-    // A second signal finds no listener, and ends the process at once.
+    // The same signal again finds no listener, and ends the process at once.
     for (const signal of ["SIGINT", "SIGTERM"])
       process.once(signal, () => void server.close().then(() => process.exit(0)));
     console.log(

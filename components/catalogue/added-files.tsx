@@ -2,6 +2,7 @@
 
 import { Trash2 } from "lucide-react";
 import type { ReactNode } from "react";
+import { ForEditors } from "@/components/access/session";
 import { Button } from "@/components/ui/button";
 import { Notice } from "@/components/ui/notice";
 import { Section } from "@/components/ui/page-header";
@@ -24,15 +25,17 @@ export function AddedFiles({ files }: { files: AddedFile[] }): ReactNode {
               <span className="font-mono text-xs wrap-anywhere">{listed(describeFacts(facts))}</span>
               <span className="grow text-muted wrap-anywhere">from {sources}</span>
               {digest ? (
-                <Button
-                  look="quiet"
-                  icon={Trash2}
-                  aria-label={`Remove the facts from ${sources}`}
-                  disabled={remove.isPending}
-                  onClick={() => remove.mutate({ params: { digest } })}
-                >
-                  Remove
-                </Button>
+                <ForEditors>
+                  <Button
+                    look="quiet"
+                    icon={Trash2}
+                    aria-label={`Remove the facts from ${sources}`}
+                    disabled={remove.isPending}
+                    onClick={() => remove.mutate({ params: { digest } })}
+                  >
+                    Remove
+                  </Button>
+                </ForEditors>
               ) : (
                 <span className="pr-3 text-muted">given with --catalogue</span>
               )}

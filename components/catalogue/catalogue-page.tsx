@@ -3,6 +3,7 @@
 import { keepPreviousData } from "@tanstack/react-query";
 import { useSearchParams } from "next/navigation";
 import type { ReactNode } from "react";
+import { ForEditors } from "@/components/access/session";
 import { CsvButton } from "@/components/ui/csv-button";
 import { FilterBox } from "@/components/ui/filter-box";
 import { PageHeader, PageTitle } from "@/components/ui/page-header";
@@ -35,7 +36,14 @@ export function CataloguePage(): ReactNode {
   return (
     <div className="space-y-3">
       <PageTitle parts={["Catalogue"]} />
-      <PageHeader title="Release catalogue" actions={<AddReleaseInfo />}>
+      <PageHeader
+        title="Release catalogue"
+        actions={
+          <ForEditors>
+            <AddReleaseInfo />
+          </ForEditors>
+        }
+      >
         Which OS each release ships, and who says so. Nodes are compared with these facts.
       </PageHeader>
       <Loaded query={catalogue}>

@@ -8,7 +8,7 @@ export interface Endpoint {
   summary: string;
   /** Who may call it: anyone, anyone signed in, or editors. */
   access: "open" | "reader" | "editor";
-  /** The audit log's word for a call, if "add", "edit" or "delete" would not do. Every call but a GET is logged. */
+  /** The audit log's word for a call, in place of "add", "edit" or "delete". A GET is logged only if it has one. */
   action?: string;
   params?: z.ZodObject;
   query?: z.ZodObject;

@@ -7,6 +7,7 @@ export const getShareText = endpoint({
   path: "/api/v1/snapshots/:id/share",
   summary: "The report as text to paste: ten lines for Slack, and Markdown for a ticket",
   access: "reader",
+  action: "share",
   params: snapshotParams,
   query: reportQuery,
   response: z.object({ slack: z.string(), markdown: z.string() }),
@@ -17,6 +18,7 @@ export const getHtmlReport = endpoint({
   path: "/api/v1/snapshots/:id/report.html",
   summary: "The report as one HTML file that opens with no network",
   access: "reader",
+  action: "export",
   params: snapshotParams,
   query: reportQuery,
   response: "text/html",
@@ -27,6 +29,7 @@ export const getCaptureFile = endpoint({
   path: "/api/v1/snapshots/:id/capture",
   summary: "What the snapshot holds, as a capture file that any Skewscope reads",
   access: "reader",
+  action: "export",
   params: snapshotParams,
   response: "application/gzip",
 });

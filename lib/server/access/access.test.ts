@@ -1,12 +1,13 @@
 import { once } from "node:events";
 import { readFileSync } from "node:fs";
-import { request } from "node:http";
+import { createServer, request } from "node:http";
 import { join } from "node:path";
 import { json } from "node:stream/consumers";
-import { afterAll, beforeAll, describe, expect, test, vi } from "vitest";
+import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from "vitest";
 import { skewscope, startServer } from "@/test/server";
 import { newPlace } from "@/test/stores";
 import { ROUTES } from "../routes";
+import { readCookies, setCookie } from "./cookies";
 
 const PUBLIC_URL = "https://skewscope.example.com";
 const NODE = JSON.stringify({ apiVersion: "v1", kind: "Node", metadata: { name: "a" } });
@@ -211,14 +212,17 @@ describe("behind oauth-proxy", () => {
     const call = (method, path, body) => send(server.url, path, { method, headers: editor, body });
     const { id } = (await call("POST", "/api/v1/snapshots?name=customer.json", NODE)).json;
     await call("POST", "/api/v1/sources/pull", "{}");
+    await call("GET", `/api/v1/snapshots/${id}/report`);
+    await call("GET", `/api/v1/snapshots/${id}/share`);
     await call("DELETE", `/api/v1/snapshots/${id}`);
     await call("DELETE", "/api/v1/snapshots/no-such-snapshot");
     const expected = [
       ["upload", id],
       ["pull", null],
+      ["share", id],
       ["delete", id],
     ].map(([action, target]) => ({ who: "kube:admin", via: "oauth-proxy", action, target }));
-    const { items } = (await call("GET", "/api/v1/audit?limit=3")).json;
+    const { items } = (await call("GET", "/api/v1/audit?limit=4")).json;
     expect(items.reverse()).toMatchObject(expected);
     await vi.waitFor(() => {
       const lines = server
@@ -226,10 +230,31 @@ describe("behind oauth-proxy", () => {
         .trim()
         .split("\n")
         .map((line) => JSON.parse(line));
-      expect(lines.filter(({ msg }) => msg === "audit").slice(-3)).toMatchObject(expected);
+      expect(lines.filter(({ msg }) => msg === "audit").slice(-4)).toMatchObject(expected);
     });
     expect(server.log()).not.toContain("customer");
   });
+});
+
+test("a provider that cannot be read is named at start", async () => {
+  const notProvider = createServer((_, response) => response.writeHead(404).end());
+  await once(notProvider.listen(0, "127.0.0.1"), "listening");
+  onTestFinished(() => void notProvider.close());
+  const issuer = `http://127.0.0.1:${notProvider.address().port}`;
+  const args = `--auth oidc --public-url ${PUBLIC_URL} --oidc-issuer ${issuer} --oidc-client-id a`.split(" ");
+  const place = await newPlace("SQLite");
+  await expect(
+    startServer({ ...place, args, env: { SKEWSCOPE_OIDC_CLIENT_SECRET: "hunter2" } }),
+  ).rejects.toThrow(/error: --oidc-issuer .*Cannot read/);
+});
+
+test("over https, a cookie is secure and for this host alone", () => {
+  const settings = { publicUrl: PUBLIC_URL };
+  expect(setCookie(settings, "session", "a", 60)[1]).toBe(
+    "__Host-skewscope-session=a; Max-Age=60; Path=/; HttpOnly; Secure; SameSite=Lax",
+  );
+  const headers = { cookie: "skewscope-session=planted; __Host-skewscope-session=a" };
+  expect([...readCookies({ headers }, settings)]).toEqual([["session", "a"]]);
 });
 
 test("on SIGTERM, an upload under way is finished and then the server ends", async () => {

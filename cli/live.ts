@@ -35,6 +35,7 @@ export function addScheduleOptions(command: Command): void {
     ...liveOptions("--token-secrets [true|false]"),
     new Option("--in-cluster [true|false]", "pull the cluster that this pod runs in, as its service account"),
     new Option("--pull-interval <minutes>", "how often to pull each cluster; 15 by default"),
+    new Option("--keep-pulls <days>", "how long a pull that is not pinned is kept; 7 by default"),
   ];
   command.optionsGroup("Live clusters (docs/live-clusters.md):");
   for (const option of options) command.addOption(withVariable(option));

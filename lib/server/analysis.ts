@@ -69,8 +69,7 @@ export async function currentReport(
     : services.analysts.run("report", await materialOf(services, id));
 }
 
-/** Takes a committed snapshot to "ready" or "failed". If the store fails meanwhile, it stays "processing" and is resumed. */
-export async function analyseSnapshot(services: Services, id: string): Promise<void> {
+async function analyseAndSave(services: Services, id: string): Promise<void> {
   const { db, log, analysts } = services;
   try {
     const isFrozen = (await findSnapshot(db, id))?.kind === "shared";
@@ -87,6 +86,15 @@ export async function analyseSnapshot(services: Services, id: string): Promise<v
   } catch (error) {
     log.error({ snapshot: id, err: error }, "the report could not be stored");
   }
+}
+
+const underWay = new Map<string, Promise<void>>();
+
+/** Takes a committed snapshot to "ready" or "failed". If the store fails meanwhile, it stays "processing" and is resumed. */
+export function analyseSnapshot(services: Services, id: string): Promise<void> {
+  const analysis = underWay.get(id) ?? analyseAndSave(services, id).finally(() => underWay.delete(id));
+  underWay.set(id, analysis);
+  return analysis;
 }
 
 /** Finishes what a killed server, this one or another replica, left half done. */

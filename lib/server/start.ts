@@ -5,6 +5,7 @@ import { openStore } from "@/lib/store/open";
 import { discoverProvider } from "./access/oidc";
 import { Announcer } from "./alerts/announcer";
 import { resumeAnalyses } from "./analysis";
+import { expirePulls } from "./expiry";
 import { startListeners } from "./listener";
 import { createLog } from "./log";
 import { PullScheduler } from "./pulls/scheduler";
@@ -56,6 +57,11 @@ export async function startServer(
   resume(0);
   const resuming = setInterval(() => resume(MINUTE), MINUTE);
 
+  const expire = (): void =>
+    void expirePulls(services).catch((err: unknown) => log.error({ err }, "expiry failed"));
+  expire();
+  const expiring = setInterval(expire, MINUTE);
+
   const announcer = new Announcer(services);
   const scheduler = new PullScheduler(services, targets);
   await scheduler.start();
@@ -65,6 +71,7 @@ export async function startServer(
     async close() {
       log.info("stopping");
       clearInterval(resuming);
+      clearInterval(expiring);
       await Promise.all([listeners.close(), scheduler.stop(), announcer.stop()]);
       // The store closes first, so that an analysis cut short stays "processing" rather than "failed".
       await db.destroy();

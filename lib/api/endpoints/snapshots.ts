@@ -79,7 +79,11 @@ export const getSnapshot = endpoint({
     "A snapshot's status. `analysedWithCurrent` is false once the release, catalogue or builds have changed.",
   access: "reader",
   params: snapshotParams,
-  response: snapshotSchema.extend({ url: z.string(), analysedWithCurrent: z.boolean() }),
+  response: snapshotSchema.extend({
+    url: z.string(),
+    analysedWithCurrent: z.boolean(),
+    expiresAt: z.string().nullable(),
+  }),
 });
 
 export const annotateSnapshot = endpoint({

@@ -28,6 +28,7 @@ export const pullSettings = {
   ...liveSettings,
   inCluster: flag,
   pullInterval: numberOf("minutes", 0.05, 10_080).default(15),
+  keepPulls: numberOf("days", 0, 3650).default(7),
 };
 
 export type LiveSettings = z.output<z.ZodObject<typeof liveSettings>>;

@@ -4,6 +4,7 @@ import { type Route, route } from "../route";
 import { accessRoutes } from "./access";
 import { exportRoutes } from "./exports";
 import { fleetRoutes } from "./fleet";
+import { historyRoutes } from "./history";
 import { preflightRoutes } from "./preflight";
 import { catalogueRoutes } from "./catalogue";
 import { serviceRoutes } from "./service";
@@ -24,6 +25,7 @@ export const ROUTES: Route[] = [
   ...snapshotRoutes,
   ...exportRoutes,
   ...fleetRoutes,
+  ...historyRoutes,
   ...sourceRoutes,
   ...catalogueRoutes,
   ...preflightRoutes,

@@ -1,12 +1,13 @@
-import { isDeepStrictEqual, promisify } from "node:util";
+import { promisify } from "node:util";
 import { gunzip } from "node:zlib";
 import { ApiError } from "@/lib/api/endpoint";
 import * as api from "@/lib/api/endpoints/snapshots";
-import { analysedWith } from "@/lib/report/analyse";
+import { analysedWith, isSameAnalysis } from "@/lib/report/analyse";
 import { knowledgeWith } from "@/lib/report/knowledge";
 import { LATEST } from "@/lib/store/fleet/tables";
 import * as store from "@/lib/store/snapshots";
 import { analyseSnapshot, currentReport, materialOf } from "../analysis";
+import { expiryOf } from "../expiry";
 import { fleetView } from "../fleet-view";
 import { route } from "../route";
 import { knowledgeFilesOf, type Services } from "../services";
@@ -37,7 +38,7 @@ async function commit(
   return { id, url: `${origin}/s/${id}` };
 }
 
-async function firstReport(services: Services, { id, status }: api.SnapshotInfo): Promise<Uint8Array> {
+export async function firstReport(services: Services, { id, status }: api.SnapshotInfo): Promise<Uint8Array> {
   // A script may ask right after its upload, and would rather wait a moment than poll.
   if (status === "processing") await analyseSnapshot(services, id);
   const report = await store.loadReport(services.db, id);
@@ -95,9 +96,13 @@ export const snapshotRoutes = [
   route(api.getSnapshot, async ({ params, origin }, services) => {
     const snapshot = await requireSnapshot(services, params.id);
     const current = analysedWith(knowledgeWith(await knowledgeFilesOf(services)));
-    const analysedWithCurrent =
-      !snapshot.summary || isDeepStrictEqual(snapshot.summary.analysedWith, current);
-    return { ...snapshot, url: `${origin}/s/${snapshot.id}`, analysedWithCurrent };
+    const analysedWithCurrent = !snapshot.summary || isSameAnalysis(snapshot.summary.analysedWith, current);
+    return {
+      ...snapshot,
+      url: `${origin}/s/${snapshot.id}`,
+      analysedWithCurrent,
+      expiresAt: expiryOf(snapshot, services.settings),
+    };
   }),
 
   route(api.annotateSnapshot, async ({ params, body }, services) => {

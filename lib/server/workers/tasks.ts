@@ -5,6 +5,7 @@ import type { Fleet } from "@/lib/fleet/cluster";
 import { type Preflight, preflight, type PreflightTarget } from "@/lib/hashes/preflight";
 import { tableAtVersion } from "@/lib/mcs-hash/builds";
 import { analyse, analysedWith } from "@/lib/report/analyse";
+import { compareReports, type Comparison } from "@/lib/report/compare";
 import { type Knowledge, type KnowledgeFiles, knowledgeWith } from "@/lib/report/knowledge";
 import { mergeReports, reportOn } from "@/lib/report/merge";
 import type { Report } from "@/lib/report/report";
@@ -105,6 +106,18 @@ export const TASKS = {
     const finding = findings.find((each) => each.id === id);
     const cluster = clusters.find(({ key }) => key === finding?.cluster);
     return finding && cluster && { finding, cluster: headingOf(cluster) };
+  },
+
+  compare({
+    earlier,
+    later,
+    cluster,
+  }: {
+    earlier: Uint8Array;
+    later: Uint8Array;
+    cluster?: string;
+  }): Comparison {
+    return compareReports(unpackReport(earlier), unpackReport(later), cluster);
   },
 
   view({ query, ...material }: Material & { query: ViewQuery }): ViewPage {

@@ -248,3 +248,11 @@ export async function removeFromFleet(db: Database, id: string): Promise<void> {
     .where((where) => where.or({ last_seen_in: id, ended_in: id }))
     .execute();
 }
+
+export async function forgetPastFindings(db: Database, endedBefore: Date): Promise<void> {
+  await db
+    .deleteFrom("past_findings")
+    .where("scope", "=", LATEST)
+    .where("until", "<", endedBefore.toISOString())
+    .execute();
+}

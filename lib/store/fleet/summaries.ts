@@ -117,7 +117,9 @@ export function summariseClusters(report: Report, screensOf: (key: string) => Sc
   const names = new Map(report.clusters.map(({ key, name }) => [key, name]));
   const operators = new Map(report.clusters.map((each) => [each.managementKey, each.controlPlane?.operator]));
   const isCutShort = report.warnings.some(({ truncated }) => truncated);
-  return statesOf(report).map(({ cluster, state: own }) => {
+  // Only a damaged input has a cluster id that no index can hold. Its snapshot still shows it.
+  const keyed = statesOf(report).filter(({ cluster: { key } }) => key === storable(key.slice(0, MAX_TERM)));
+  return keyed.map(({ cluster, state: own }) => {
     const state = { ...own, operator: own.operator ?? operators.get(cluster.key) ?? null };
     const covers = {
       "hosted clusters": cluster.role === "management",

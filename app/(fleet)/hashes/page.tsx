@@ -1,0 +1,1 @@
+export { HashesScreen as default } from "@/components/hashes/hashes-screen";

@@ -1,0 +1,1 @@
+export { FleetLayout as default } from "@/components/fleet/fleet-layout";

@@ -1,0 +1,1 @@
+export { NumaScreen as default } from "@/components/numa/numa-screen";

@@ -1,0 +1,1 @@
+export { RolloutsScreen as default } from "@/components/rollouts/rollouts-screen";

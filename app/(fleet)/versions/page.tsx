@@ -1,0 +1,1 @@
+export { VersionsScreen as default } from "@/components/versions/versions-screen";

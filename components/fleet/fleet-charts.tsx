@@ -1,0 +1,97 @@
+"use client";
+
+import type { ReactNode } from "react";
+import { Bar, BarChart, Tooltip, XAxis, YAxis } from "recharts";
+import { pushHref, type QueryChanges, useQueryHref } from "@/components/ui/query-link";
+import { SEVERITIES } from "@/lib/fleet/check";
+import { groupBy } from "@/lib/fleet/group-by";
+import { minorOf } from "@/lib/release/version";
+import type { FleetOverview } from "@/lib/report/fleet";
+
+const MOST_BARS = 10;
+const AXIS = { tick: { fill: "var(--color-muted)", fontSize: 11 }, tickLine: false, stroke: "var(--color-line)" };
+const TOOLTIP = {
+  isAnimationActive: false,
+  cursor: { fill: "var(--color-sunken)" },
+  wrapperStyle: { zIndex: 20 },
+  contentStyle: { background: "var(--color-panel)", borderColor: "var(--color-line-strong)", borderRadius: 6, padding: "4px 8px" },
+  itemStyle: { color: "var(--color-ink)", padding: 0 },
+};
+
+interface Props<Row> {
+  title: string;
+  rows: Row[];
+  /** Stacked from the bottom. `filter` says what a click on a bar shows in the table. */
+  series: { name: string & keyof Row; colour: string; filter: (row: Row) => QueryChanges }[];
+}
+
+/** The filters beside the table do the same from the keyboard. */
+function Chart<Row extends { label: string }>({ title, rows, series }: Props<Row>): ReactNode {
+  const hrefWith = useQueryHref();
+  return (
+    <figure aria-label={title} className="panel flex h-32 min-w-0 flex-1 flex-col px-3 pt-1.5">
+      <figcaption className="flex items-center gap-3 text-xs whitespace-nowrap text-muted">
+        <span className="grow truncate font-medium text-ink">{title}</span>
+        {series.map(({ name, colour }) => (
+          <span key={name} className="flex items-center gap-1">
+            <span className="size-2 rounded-xs" style={{ background: colour }} />
+            {name}
+          </span>
+        ))}
+      </figcaption>
+      {rows.length === 0 ? (
+        <p className="m-auto text-muted">Not known for any cluster</p>
+      ) : (
+        <BarChart responsive accessibilityLayer={false} data={rows} margin={{ top: 8, right: 8 }} className="h-26 w-full">
+          <XAxis dataKey="label" height={22} minTickGap={12} {...AXIS} />
+          <YAxis width={36} tickCount={3} allowDecimals={false} axisLine={false} {...AXIS} />
+          <Tooltip {...TOOLTIP} />
+          {series.map(({ name, colour, filter }) => (
+            <Bar key={name} dataKey={name as string} stackId="all" fill={colour} maxBarSize={36} cursor="pointer" isAnimationActive={false} onClick={(bar) => pushHref(hrefWith({ ...filter(bar.payload as Row), page: null }))} />
+          ))}
+        </BarChart>
+      )}
+    </figure>
+  );
+}
+
+function VersionSpread({ versions }: Pick<FleetOverview, "versions">): ReactNode {
+  const bars = groupBy(versions, ({ version }) => (versions.length > MOST_BARS ? minorOf(version) : version));
+  const rows = [...bars].map(([label, members]) => ({
+    label,
+    "with findings": members.reduce((sum, each) => sum + each.withFindings, 0),
+    without: members.reduce((sum, each) => sum + each.clusters - each.withFindings, 0),
+  }));
+  const filter = ({ label }: { label: string }): QueryChanges => ({ minVersion: label, maxVersion: label });
+  return (
+    <Chart
+      title="Clusters by version"
+      rows={rows}
+      series={[
+        { name: "with findings", colour: "var(--color-accent)", filter },
+        { name: "without", colour: "var(--color-line-strong)", filter },
+      ]}
+    />
+  );
+}
+
+function FindingsOverTime({ trend: { stepHours, steps } }: Pick<FleetOverview, "trend">): ReactNode {
+  const colours = { critical: "var(--color-critical)", warning: "var(--color-warning-mark)", info: "var(--color-accent)" };
+  const labelOf = (start: string): string => (stepHours < 24 ? start.slice(5, 16).replace("T", " ") : start.slice(0, 10));
+  return (
+    <Chart
+      title="Findings over time (UTC)"
+      rows={steps.map((step) => ({ ...step, label: labelOf(step.start) }))}
+      series={SEVERITIES.map((severity) => ({ name: severity, colour: colours[severity], filter: () => ({ severity }) }))}
+    />
+  );
+}
+
+export function FleetCharts({ overview }: { overview: FleetOverview }): ReactNode {
+  return (
+    <>
+      <VersionSpread versions={overview.versions} />
+      <FindingsOverTime trend={overview.trend} />
+    </>
+  );
+}

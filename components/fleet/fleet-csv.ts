@@ -1,0 +1,38 @@
+import { call } from "@/lib/api/client";
+import { listClusters } from "@/lib/api/endpoints/fleet";
+import type { Cell } from "@/lib/report/csv";
+import type { FleetCluster } from "@/lib/report/fleet";
+import type { ListQuery } from "./fleet-query";
+
+const LIMIT = 500;
+
+const COLUMNS: Record<string, (cluster: FleetCluster) => Cell> = {
+  cluster: (each) => each.name,
+  namespace: (each) => each.namespace,
+  "cluster id": (each) => each.clusterId,
+  "infra id": (each) => each.infraId,
+  role: (each) => each.role,
+  worst: (each) => each.urgency,
+  findings: (each) => each.findings.map(({ check }) => check).join(" "),
+  since: (each) => each.since,
+  "unchecked checks": (each) => each.unchecked,
+  "control plane": (each) => each.version,
+  "oldest pool": (each) => each.oldestPool,
+  operator: (each) => each.operator,
+  availability: (each) => each.availabilityPolicy,
+  nodes: (each) => each.nodes,
+  source: (each) => each.source,
+  live: (each) => each.live,
+  stale: (each) => each.stale,
+  captured: (each) => each.capturedAt,
+};
+
+/** Every page of the view. */
+export async function fleetCsv(query: ListQuery): Promise<Cell[][]> {
+  const rows: Cell[][] = [Object.keys(COLUMNS)];
+  for (let offset = 0; ; offset += LIMIT) {
+    const { items, total } = await call(listClusters, { query: { ...query, offset, limit: LIMIT } });
+    rows.push(...items.map((cluster) => Object.values(COLUMNS).map((cell) => cell(cluster))));
+    if (offset + LIMIT >= total) return rows;
+  }
+}

@@ -1,0 +1,87 @@
+"use client";
+
+import { keepPreviousData } from "@tanstack/react-query";
+import { SearchX } from "lucide-react";
+import dynamic from "next/dynamic";
+import Link from "next/link";
+import type { ReactNode } from "react";
+import { RecentSnapshots } from "@/components/home/recent-snapshots";
+import { useSnapshotId } from "@/components/screen/screens";
+import { CsvButton } from "@/components/ui/csv-button";
+import { Notice } from "@/components/ui/notice";
+import { Pager, usePage } from "@/components/ui/pager";
+import { EmptyState, Loaded } from "@/components/ui/states";
+import { getOverview, listClusters } from "@/lib/api/endpoints/fleet";
+import { useApi } from "@/lib/api/hooks";
+import { counted, listed } from "@/lib/fleet/wording";
+import type { FleetOverview } from "@/lib/report/fleet";
+import { fleetCsv } from "./fleet-csv";
+import { FleetFilters } from "./fleet-filters";
+import { useFleetQuery } from "./fleet-query";
+import { FleetTable } from "./fleet-table";
+import { LatestFindingDrawer } from "./latest-finding-drawer";
+
+const PAGE_SIZE = 100;
+
+// Recharts is large, and the table should not wait for it.
+const FleetCharts = dynamic(async () => (await import("./fleet-charts")).FleetCharts, {
+  ssr: false,
+  loading: () => <div className="panel h-32 grow" />,
+});
+
+function StaleNotice({ sources, isLatest }: Pick<FleetOverview, "sources"> & { isLatest: boolean }): ReactNode {
+  const stale = sources.filter((source) => source.stale);
+  if (stale.length === 0) return null;
+  const clusters = stale.reduce((sum, source) => sum + source.clusters, 0);
+  return (
+    <Notice tone="warning">
+      No recent pull of {listed(stale.map(({ name }) => name))} succeeded, so what is shown of {counted(clusters, "cluster")} may be out of date.{" "}
+      {isLatest && (
+        <Link className="link" href="/sources">
+          See why
+        </Link>
+      )}
+    </Notice>
+  );
+}
+
+/** The latest fleet, or under /s/:id a frozen one. */
+export function FleetPage(): ReactNode {
+  const snapshot = useSnapshotId();
+  const isLatest = snapshot === "latest";
+  const query = { ...useFleetQuery(), snapshot };
+  const overview = useApi(getOverview, { query: { snapshot } }, { staleTime: 5000 }).data;
+  const clusters = useApi(listClusters, { query: { ...query, ...usePage(PAGE_SIZE) } }, { placeholderData: keepPreviousData });
+  const total = clusters.data?.total;
+  return (
+    <div className="space-y-2">
+      <div className="flex gap-2 max-md:hidden">
+        {overview && <FleetCharts overview={overview} />}
+        {isLatest && <RecentSnapshots />}
+      </div>
+      {overview && <StaleNotice sources={overview.sources} isLatest={isLatest} />}
+      <div className="flex flex-wrap items-center gap-2">
+        <FleetFilters overview={overview} />
+        <span role="status" className="ml-auto text-muted tabular-nums">
+          {total !== undefined && counted(total, "cluster")}
+        </span>
+        {Boolean(total) && <CsvButton name="fleet" rows={() => fleetCsv(query)} />}
+      </div>
+      <Loaded query={clusters}>
+        {({ items, total }) => (
+          <>
+            {items.length > 0 ? (
+              <FleetTable clusters={items} now={isLatest ? clusters.dataUpdatedAt : null} />
+            ) : (
+              <EmptyState icon={SearchX} title="No cluster matches">
+                The search takes any part of a cluster’s name, or the start of a cluster id, infra id, namespace, pool, node or hash.
+              </EmptyState>
+            )}
+            <Pager total={total} limit={PAGE_SIZE} />
+          </>
+        )}
+      </Loaded>
+      {isLatest && <LatestFindingDrawer />}
+    </div>
+  );
+}

@@ -1,0 +1,65 @@
+"use client";
+
+import { useWindowVirtualizer } from "@tanstack/react-virtual";
+import { ArrowDown, ArrowUp } from "lucide-react";
+import type { ReactNode } from "react";
+import { QueryLink } from "@/components/ui/query-link";
+import type { FleetCluster, FleetQuery } from "@/lib/report/fleet";
+import { useFleetQuery } from "./fleet-query";
+import { FleetRow, ROW_HEIGHT } from "./fleet-row";
+
+const COLUMNS: { label: string; width: string; sort?: FleetQuery["sort"] }[] = [
+  { label: "Cluster", width: "", sort: "name" },
+  { label: "Findings", width: "w-72", sort: "findings" },
+  { label: "Since (UTC)", width: "w-34", sort: "since" },
+  { label: "Control plane", width: "w-28", sort: "version" },
+  { label: "Oldest pool", width: "w-26", sort: "pool" },
+  { label: "Operator", width: "w-30" },
+  { label: "Availability", width: "w-30" },
+  { label: "Source", width: "w-36" },
+  { label: "Captured", width: "w-44", sort: "captured" },
+];
+
+function Heading({ label, width, sort }: (typeof COLUMNS)[number]): ReactNode {
+  const { sort: current = "findings", order = "asc" } = useFleetQuery();
+  if (!sort) return <th className={width}>{label}</th>;
+  const isCurrent = sort === current;
+  const [Arrow, direction] = order === "asc" ? ([ArrowUp, "ascending"] as const) : ([ArrowDown, "descending"] as const);
+  return (
+    <th className={width} aria-sort={isCurrent ? direction : undefined}>
+      <QueryLink set={{ sort, order: isCurrent && order === "asc" ? "desc" : null, page: null }} className="flex items-center gap-1 hover:text-ink">
+        {label}
+        {isCurrent && <Arrow aria-hidden className="size-3" />}
+      </QueryLink>
+    </th>
+  );
+}
+
+/** Draws only the rows near the screen. Ages count from `now`, which a frozen fleet has none of. */
+export function FleetTable({ clusters, now }: { clusters: FleetCluster[]; now: number | null }): ReactNode {
+  // The overscan also makes up for what is above the table.
+  const virtualiser = useWindowVirtualizer({ count: clusters.length, estimateSize: () => ROW_HEIGHT, overscan: 25 });
+  const drawn = virtualiser.getVirtualItems();
+  const [first, last] = [drawn[0]?.index ?? 0, drawn.at(-1)?.index ?? 0];
+  const spacer = (rows: number): ReactNode => rows > 0 && <tr aria-hidden style={{ height: rows * ROW_HEIGHT }} />;
+  return (
+    <div className="panel max-[1360px]:overflow-x-auto">
+      <table aria-label="Clusters" aria-rowcount={clusters.length + 1} className="data-table min-w-7xl table-fixed whitespace-nowrap">
+        <thead>
+          <tr>
+            {COLUMNS.map((column) => (
+              <Heading key={column.label} {...column} />
+            ))}
+          </tr>
+        </thead>
+        <tbody>
+          {spacer(first)}
+          {clusters.slice(first, last + 1).map((cluster, index) => (
+            <FleetRow key={cluster.key} cluster={cluster} now={now} rowIndex={first + index + 2} />
+          ))}
+          {spacer(clusters.length - 1 - last)}
+        </tbody>
+      </table>
+    </div>
+  );
+}

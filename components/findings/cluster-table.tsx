@@ -1,6 +1,8 @@
 "use client";
 
+import Link from "next/link";
 import type { ReactNode } from "react";
+import { clusterHref } from "@/components/history/links";
 import { CountBadges } from "@/components/ui/badge";
 import { CsvButton } from "@/components/ui/csv-button";
 import { Section } from "@/components/ui/page-header";
@@ -13,7 +15,7 @@ import { countsOf } from "@/lib/report/verdict";
 
 const COLUMNS = ["Cluster", "Role", "Version", "Pools", "Nodes", "Findings", "Passed", "Captured"];
 
-export function ClusterTable({ report }: { report: Report }): ReactNode {
+export function ClusterTable({ report, hasHistory }: { report: Report; hasHistory: boolean }): ReactNode {
   const findings = groupBy(report.findings, (finding) => finding.cluster);
   const unknowns = groupBy(report.unknowns, (unknown) => unknown.cluster);
   const rows = report.clusters.map((cluster) => ({
@@ -45,6 +47,7 @@ export function ClusterTable({ report }: { report: Report }): ReactNode {
               {COLUMNS.map((column) => (
                 <th key={column}>{column}</th>
               ))}
+              {hasHistory && <th>History</th>}
             </tr>
           </thead>
           <tbody>
@@ -73,6 +76,13 @@ export function ClusterTable({ report }: { report: Report }): ReactNode {
                   {row.capturedAtIsEstimate && "after "}
                   <Time value={row.capturedAt} />
                 </td>
+                {hasHistory && (
+                  <td>
+                    <Link prefetch={false} className="link" href={clusterHref(row.key)}>
+                      Timeline<span className="sr-only"> of {row.name}</span>
+                    </Link>
+                  </td>
+                )}
               </tr>
             ))}
           </tbody>

@@ -4,6 +4,7 @@ import Link from "next/link";
 import { useSearchParams } from "next/navigation";
 import type { ReactNode } from "react";
 import { CopyLinkButton } from "@/components/access/copy-link-button";
+import { WhoElse } from "@/components/fleet/who-else";
 import { SCREEN_LABELS, useScreenBase } from "@/components/screen/screens";
 import { Badge, SeverityBadge } from "@/components/ui/badge";
 import { buttonClass } from "@/components/ui/button";
@@ -91,6 +92,7 @@ function Proof({
                 Show in {SCREEN_LABELS[check.screen]}
               </Link>
             )}
+            <WhoElse check={finding.check} />
           </div>
         </div>
         <Section title="What to do">

@@ -54,7 +54,7 @@ function csvRows(findings: Finding[], names: Map<string, string>): Cell[][] {
 }
 
 export function FindingsPage(): ReactNode {
-  const { report } = useSnapshot();
+  const { snapshot, report } = useSnapshot();
   const query = useSearchParams();
   const { offset } = usePage(PAGE_SIZE);
   const [key, wanted] = [query.get("cluster"), query.get("q")?.trim().toLowerCase() ?? ""];
@@ -94,7 +94,7 @@ export function FindingsPage(): ReactNode {
       </div>
       <UnknownList unknowns={report.unknowns.filter(inCluster)} clusters={report.clusters} />
       <WarningList warnings={report.warnings} />
-      <ClusterTable report={report} />
+      {snapshot.kind !== "shared" && <ClusterTable report={report} hasHistory={snapshot.kind !== "demo"} />}
       <CoveragePanel clusters={report.clusters.filter((cluster) => inCluster({ cluster: cluster.key }))} />
     </div>
   );

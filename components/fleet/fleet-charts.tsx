@@ -9,12 +9,21 @@ import { minorOf } from "@/lib/release/version";
 import type { FleetOverview } from "@/lib/report/fleet";
 
 const MOST_BARS = 10;
-const AXIS = { tick: { fill: "var(--color-muted)", fontSize: 11 }, tickLine: false, stroke: "var(--color-line)" };
+const AXIS = {
+  tick: { fill: "var(--color-muted)", fontSize: 11 },
+  tickLine: false,
+  stroke: "var(--color-line)",
+};
 const TOOLTIP = {
   isAnimationActive: false,
   cursor: { fill: "var(--color-sunken)" },
   wrapperStyle: { zIndex: 20 },
-  contentStyle: { background: "var(--color-panel)", borderColor: "var(--color-line-strong)", borderRadius: 6, padding: "4px 8px" },
+  contentStyle: {
+    background: "var(--color-panel)",
+    borderColor: "var(--color-line-strong)",
+    borderRadius: 6,
+    padding: "4px 8px",
+  },
   itemStyle: { color: "var(--color-ink)", padding: 0 },
 };
 
@@ -42,12 +51,27 @@ function Chart<Row extends { label: string }>({ title, rows, series }: Props<Row
       {rows.length === 0 ? (
         <p className="m-auto text-muted">Not known for any cluster</p>
       ) : (
-        <BarChart responsive accessibilityLayer={false} data={rows} margin={{ top: 8, right: 8 }} className="h-26 w-full">
+        <BarChart
+          responsive
+          accessibilityLayer={false}
+          data={rows}
+          margin={{ top: 8, right: 8 }}
+          className="h-26 w-full"
+        >
           <XAxis dataKey="label" height={22} minTickGap={12} {...AXIS} />
           <YAxis width={36} tickCount={3} allowDecimals={false} axisLine={false} {...AXIS} />
           <Tooltip {...TOOLTIP} />
           {series.map(({ name, colour, filter }) => (
-            <Bar key={name} dataKey={name as string} stackId="all" fill={colour} maxBarSize={36} cursor="pointer" isAnimationActive={false} onClick={(bar) => pushHref(hrefWith({ ...filter(bar.payload as Row), page: null }))} />
+            <Bar
+              key={name}
+              dataKey={name as string}
+              stackId="all"
+              fill={colour}
+              maxBarSize={36}
+              cursor="pointer"
+              isAnimationActive={false}
+              onClick={(bar) => pushHref(hrefWith({ ...filter(bar.payload as Row), page: null }))}
+            />
           ))}
         </BarChart>
       )}
@@ -76,13 +100,22 @@ function VersionSpread({ versions }: Pick<FleetOverview, "versions">): ReactNode
 }
 
 function FindingsOverTime({ trend: { stepHours, steps } }: Pick<FleetOverview, "trend">): ReactNode {
-  const colours = { critical: "var(--color-critical)", warning: "var(--color-warning-mark)", info: "var(--color-accent)" };
-  const labelOf = (start: string): string => (stepHours < 24 ? start.slice(5, 16).replace("T", " ") : start.slice(0, 10));
+  const colours = {
+    critical: "var(--color-critical)",
+    warning: "var(--color-warning-mark)",
+    info: "var(--color-accent)",
+  };
+  const labelOf = (start: string): string =>
+    stepHours < 24 ? start.slice(5, 16).replace("T", " ") : start.slice(0, 10);
   return (
     <Chart
       title="Findings over time (UTC)"
       rows={steps.map((step) => ({ ...step, label: labelOf(step.start) }))}
-      series={SEVERITIES.map((severity) => ({ name: severity, colour: colours[severity], filter: () => ({ severity }) }))}
+      series={SEVERITIES.map((severity) => ({
+        name: severity,
+        colour: colours[severity],
+        filter: () => ({ severity }),
+      }))}
     />
   );
 }

@@ -43,19 +43,38 @@ function Select({ name, label, options }: Props): ReactNode {
 export function FleetFilters({ overview }: { overview: FleetOverview | undefined }): ReactNode {
   const query = useFleetQuery();
   const { versions = [], checks = [], sources = [] } = overview ?? {};
-  const byMinor = groupBy(versions.map(({ version }) => version), minorOf);
+  const byMinor = groupBy(
+    versions.map(({ version }) => version),
+    minorOf,
+  );
   const bounds = [...byMinor].flatMap(([minor, exact]) => [minor, ...exact]);
   return (
     <>
       <FilterBox placeholder="Name, id, namespace, node or hash" />
       <Select name="severity" label="Severity" options={SEVERITIES.map((each) => [each, each])} />
-      <Select name="check" label="Check" options={checks.map(({ check, clusters }) => [check, `${check} (${clusters})`])} />
+      <Select
+        name="check"
+        label="Check"
+        options={checks.map(({ check, clusters }) => [check, `${check} (${clusters})`])}
+      />
       <Select name="minVersion" label="From version" options={bounds.map((each) => [each, `from ${each}`])} />
       <Select name="maxVersion" label="To version" options={bounds.map((each) => [each, `to ${each}`])} />
-      <Select name="kind" label="Live or uploaded" options={[["live", "live"], ["upload", "uploaded"]]} />
-      {(sources.length > 0 || query.source) && <Select name="source" label="Source" options={sources.map(({ name }) => [name, name])} />}
+      <Select
+        name="kind"
+        label="Live or uploaded"
+        options={[
+          ["live", "live"],
+          ["upload", "uploaded"],
+        ]}
+      />
+      {(sources.length > 0 || query.source) && (
+        <Select name="source" label="Source" options={sources.map(({ name }) => [name, name])} />
+      )}
       {FILTERS.some((name) => query[name]) && (
-        <QueryLink set={Object.fromEntries([...FILTERS, "page"].map((name) => [name, null]))} className={buttonClass("quiet")}>
+        <QueryLink
+          set={Object.fromEntries([...FILTERS, "page"].map((name) => [name, null]))}
+          className={buttonClass("quiet")}
+        >
           <X aria-hidden className="size-4" />
           Clear
         </QueryLink>

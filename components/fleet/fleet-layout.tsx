@@ -1,19 +1,21 @@
 "use client";
 
-import { Link2, Upload } from "lucide-react";
+import { Upload } from "lucide-react";
 import { useSearchParams, useSelectedLayoutSegment } from "next/navigation";
 import { type ReactNode, useState } from "react";
+import { CopyLinkButton } from "@/components/access/copy-link-button";
+import { ForEditors } from "@/components/access/session";
 import { DemoButton } from "@/components/home/demo-button";
 import { Welcome } from "@/components/home/welcome";
 import { SCREEN_LABELS } from "@/components/screen/screens";
 import { Button } from "@/components/ui/button";
-import { CopyButton } from "@/components/ui/copy-button";
 import { Dialog } from "@/components/ui/dialog";
 import { PageHeader, PageTitle } from "@/components/ui/page-header";
 import { Loaded } from "@/components/ui/states";
 import { Tabs } from "@/components/ui/tabs";
 import { Time } from "@/components/ui/text";
 import { Uploader } from "@/components/upload/uploader";
+import { usePageDrop } from "@/components/upload/use-page-drop";
 import { getOverview } from "@/lib/api/endpoints/fleet";
 import { useApi } from "@/lib/api/hooks";
 import { type Screen, SCREENS, SEVERITIES } from "@/lib/fleet/check";
@@ -27,23 +29,36 @@ function headline({ total, urgencies }: FleetOverview): string {
   return `No findings in ${urgencies.unchecked > 0 ? "what could be checked of " : ""}${counted(total, "cluster")}`;
 }
 
-function FleetActions(): ReactNode {
-  const [uploading, setUploading] = useState(false);
+function UploadButton(): ReactNode {
+  const [isOpen, setOpen] = useState(false);
+  // Dragging files over the page opens the dialog, whose uploader then takes the drop.
+  const isDragging = usePageDrop(() => {});
+  if (isDragging && !isOpen) setOpen(true);
   return (
     <>
-      <ShareButton />
-      <CopyButton icon={Link2} title="What this link shows changes with the fleet" text={() => window.location.href}>
-        Copy link to latest
-      </CopyButton>
-      <Button icon={Upload} onClick={() => setUploading(true)}>
-        Upload
+      <Button icon={Upload} title="Or drop files anywhere on this page" onClick={() => setOpen(true)}>
+        Upload or paste
       </Button>
-      <DemoButton />
-      {uploading && (
-        <Dialog title="Upload" onClose={() => setUploading(false)}>
+      {isOpen && (
+        <Dialog title="Upload or paste" onClose={() => setOpen(false)}>
           <Uploader />
         </Dialog>
       )}
+    </>
+  );
+}
+
+function FleetActions(): ReactNode {
+  return (
+    <>
+      <ForEditors>
+        <ShareButton />
+      </ForEditors>
+      <CopyLinkButton>Copy link to latest</CopyLinkButton>
+      <ForEditors>
+        <UploadButton />
+      </ForEditors>
+      <DemoButton />
     </>
   );
 }

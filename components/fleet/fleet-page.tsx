@@ -29,13 +29,17 @@ const FleetCharts = dynamic(async () => (await import("./fleet-charts")).FleetCh
   loading: () => <div className="panel h-32 grow" />,
 });
 
-function StaleNotice({ sources, isLatest }: Pick<FleetOverview, "sources"> & { isLatest: boolean }): ReactNode {
+function StaleNotice({
+  sources,
+  isLatest,
+}: Pick<FleetOverview, "sources"> & { isLatest: boolean }): ReactNode {
   const stale = sources.filter((source) => source.stale);
   if (stale.length === 0) return null;
   const clusters = stale.reduce((sum, source) => sum + source.clusters, 0);
   return (
     <Notice tone="warning">
-      No recent pull of {listed(stale.map(({ name }) => name))} succeeded, so what is shown of {counted(clusters, "cluster")} may be out of date.{" "}
+      No recent pull of {listed(stale.map(({ name }) => name))} succeeded, so what is shown of{" "}
+      {counted(clusters, "cluster")} may be out of date.{" "}
       {isLatest && (
         <Link className="link" href="/sources">
           See why
@@ -51,7 +55,11 @@ export function FleetPage(): ReactNode {
   const isLatest = snapshot === "latest";
   const query = { ...useFleetQuery(), snapshot };
   const overview = useApi(getOverview, { query: { snapshot } }, { staleTime: 5000 }).data;
-  const clusters = useApi(listClusters, { query: { ...query, ...usePage(PAGE_SIZE) } }, { placeholderData: keepPreviousData });
+  const clusters = useApi(
+    listClusters,
+    { query: { ...query, ...usePage(PAGE_SIZE) } },
+    { placeholderData: keepPreviousData },
+  );
   const total = clusters.data?.total;
   return (
     <div className="space-y-2">
@@ -74,7 +82,8 @@ export function FleetPage(): ReactNode {
               <FleetTable clusters={items} now={isLatest ? clusters.dataUpdatedAt : null} />
             ) : (
               <EmptyState icon={SearchX} title="No cluster matches">
-                The search takes any part of a cluster’s name, or the start of a cluster id, infra id, namespace, pool, node or hash.
+                The search takes any part of a cluster’s name, or the start of a cluster id, infra id,
+                namespace, pool, node or hash.
               </EmptyState>
             )}
             <Pager total={total} limit={PAGE_SIZE} />

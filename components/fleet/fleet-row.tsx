@@ -4,6 +4,7 @@ import { CloudOff, FileUp } from "lucide-react";
 import Link from "next/link";
 import type { ReactNode } from "react";
 import { FindingLink } from "@/components/findings/finding-link";
+import { clusterHref } from "@/components/history/links";
 import { useSnapshotId } from "@/components/screen/screens";
 import { Badge, SeverityBadge } from "@/components/ui/badge";
 import { duration, utc } from "@/lib/fleet/wording";
@@ -13,15 +14,15 @@ export const ROW_HEIGHT = 27;
 
 const NONE = <span className="font-sans text-muted">–</span>;
 
-export function clusterHref(key: string): string {
-  return `/clusters/${encodeURIComponent(key)}`;
-}
-
 function Findings({ cluster, href }: { cluster: FleetCluster; href: string }): ReactNode {
   const [worst, ...others] = cluster.findings;
   if (!worst) {
     if (cluster.urgency === "clear") return <Badge tone="ok">none</Badge>;
-    return <Badge tone="unknown">{cluster.unchecked > 0 ? `none, ${cluster.unchecked} unchecked` : "nothing checked"}</Badge>;
+    return (
+      <Badge tone="unknown">
+        {cluster.unchecked > 0 ? `none, ${cluster.unchecked} unchecked` : "nothing checked"}
+      </Badge>
+    );
   }
   return (
     <span className="flex items-center gap-2">
@@ -30,7 +31,12 @@ function Findings({ cluster, href }: { cluster: FleetCluster; href: string }): R
         <span className="truncate font-mono text-xs group-hover:underline">{worst.check}</span>
       </FindingLink>
       {others.length > 0 && (
-        <Link prefetch={false} href={href} title={others.map(({ check }) => check).join("\n")} className="link text-xs">
+        <Link
+          prefetch={false}
+          href={href}
+          title={others.map(({ check }) => check).join("\n")}
+          className="link text-xs"
+        >
           +{others.length}
           <span className="sr-only"> more</span>
         </Link>
@@ -39,7 +45,13 @@ function Findings({ cluster, href }: { cluster: FleetCluster; href: string }): R
   );
 }
 
-function Captured({ cluster: { capturedAt, stale }, now }: { cluster: FleetCluster; now: number | null }): ReactNode {
+function Captured({
+  cluster: { capturedAt, stale },
+  now,
+}: {
+  cluster: FleetCluster;
+  now: number | null;
+}): ReactNode {
   if (capturedAt === null) return <span className="text-muted">unknown</span>;
   const age = now && duration(Math.floor((now - Date.parse(capturedAt)) / 60_000));
   return (
@@ -56,14 +68,30 @@ function Captured({ cluster: { capturedAt, stale }, now }: { cluster: FleetClust
   );
 }
 
-export function FleetRow({ cluster, now, rowIndex }: { cluster: FleetCluster; now: number | null; rowIndex: number }): ReactNode {
+export function FleetRow({
+  cluster,
+  now,
+  rowIndex,
+}: {
+  cluster: FleetCluster;
+  now: number | null;
+  rowIndex: number;
+}): ReactNode {
   const snapshot = useSnapshotId();
-  const href = snapshot === "latest" ? clusterHref(cluster.key) : `/s/${snapshot}?${new URLSearchParams({ cluster: cluster.key })}`;
+  const href =
+    snapshot === "latest"
+      ? clusterHref(cluster.key)
+      : `/s/${snapshot}?${new URLSearchParams({ cluster: cluster.key })}`;
   const place = cluster.namespace ?? cluster.role;
   return (
     <tr aria-rowindex={rowIndex} style={{ height: ROW_HEIGHT }} className="*:truncate *:py-0">
       <td title={`${cluster.name} · ${place}`} className="text-muted">
-        <Link prefetch={false} data-row={cluster.findings.length === 0 || undefined} href={href} className="link mr-2 font-medium">
+        <Link
+          prefetch={false}
+          data-row={cluster.findings.length === 0 || undefined}
+          href={href}
+          className="link mr-2 font-medium"
+        >
           {cluster.name}
         </Link>
         {place}
@@ -72,12 +100,18 @@ export function FleetRow({ cluster, now, rowIndex }: { cluster: FleetCluster; no
         <Findings cluster={cluster} href={href} />
       </td>
       <td className="tabular-nums">{cluster.since ? utc(cluster.since).replace(" UTC", "") : NONE}</td>
-      <td className="font-mono" title={cluster.version ?? undefined}>{cluster.version ?? NONE}</td>
-      <td className={`font-mono ${cluster.oldestPool === cluster.version ? "text-muted" : ""}`}>{cluster.oldestPool ?? NONE}</td>
+      <td className="font-mono" title={cluster.version ?? undefined}>
+        {cluster.version ?? NONE}
+      </td>
+      <td className={`font-mono ${cluster.oldestPool === cluster.version ? "text-muted" : ""}`}>
+        {cluster.oldestPool ?? NONE}
+      </td>
       <td className="font-mono">{cluster.operator ?? NONE}</td>
       <td>{cluster.availabilityPolicy ?? NONE}</td>
       <td title={cluster.source}>
-        {!cluster.live && <FileUp role="img" aria-label="uploaded" className="mr-1 inline size-3.5 align-[-2px] text-muted" />}
+        {!cluster.live && (
+          <FileUp role="img" aria-label="uploaded" className="mr-1 inline size-3.5 align-[-2px] text-muted" />
+        )}
         {cluster.source}
       </td>
       <td>

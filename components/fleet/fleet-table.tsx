@@ -24,10 +24,14 @@ function Heading({ label, width, sort }: (typeof COLUMNS)[number]): ReactNode {
   const { sort: current = "findings", order = "asc" } = useFleetQuery();
   if (!sort) return <th className={width}>{label}</th>;
   const isCurrent = sort === current;
-  const [Arrow, direction] = order === "asc" ? ([ArrowUp, "ascending"] as const) : ([ArrowDown, "descending"] as const);
+  const [Arrow, direction] =
+    order === "asc" ? ([ArrowUp, "ascending"] as const) : ([ArrowDown, "descending"] as const);
   return (
     <th className={width} aria-sort={isCurrent ? direction : undefined}>
-      <QueryLink set={{ sort, order: isCurrent && order === "asc" ? "desc" : null, page: null }} className="flex items-center gap-1 hover:text-ink">
+      <QueryLink
+        set={{ sort, order: isCurrent && order === "asc" ? "desc" : null, page: null }}
+        className="flex items-center gap-1 hover:text-ink"
+      >
         {label}
         {isCurrent && <Arrow aria-hidden className="size-3" />}
       </QueryLink>
@@ -38,13 +42,22 @@ function Heading({ label, width, sort }: (typeof COLUMNS)[number]): ReactNode {
 /** Draws only the rows near the screen. Ages count from `now`, which a frozen fleet has none of. */
 export function FleetTable({ clusters, now }: { clusters: FleetCluster[]; now: number | null }): ReactNode {
   // The overscan also makes up for what is above the table.
-  const virtualiser = useWindowVirtualizer({ count: clusters.length, estimateSize: () => ROW_HEIGHT, overscan: 25 });
+  const virtualiser = useWindowVirtualizer({
+    count: clusters.length,
+    estimateSize: () => ROW_HEIGHT,
+    overscan: 25,
+  });
   const drawn = virtualiser.getVirtualItems();
   const [first, last] = [drawn[0]?.index ?? 0, drawn.at(-1)?.index ?? 0];
-  const spacer = (rows: number): ReactNode => rows > 0 && <tr aria-hidden style={{ height: rows * ROW_HEIGHT }} />;
+  const spacer = (rows: number): ReactNode =>
+    rows > 0 && <tr aria-hidden style={{ height: rows * ROW_HEIGHT }} />;
   return (
     <div className="panel max-[1360px]:overflow-x-auto">
-      <table aria-label="Clusters" aria-rowcount={clusters.length + 1} className="data-table min-w-7xl table-fixed whitespace-nowrap">
+      <table
+        aria-label="Clusters"
+        aria-rowcount={clusters.length + 1}
+        className="data-table min-w-7xl table-fixed whitespace-nowrap"
+      >
         <thead>
           <tr>
             {COLUMNS.map((column) => (

@@ -23,7 +23,9 @@ export function WhoElse({ check }: { check: string }): ReactNode {
     <Link className={buttonClass()} href={own ? `/s/${own.snapshot.id}${within}` : `/?check=${check}`}>
       <Users aria-hidden className="size-4" />
       Who else has this?
-      {affected !== undefined && <span className="font-normal text-muted">{counted(affected, "cluster")} in all</span>}
+      {affected !== undefined && (
+        <span className="font-normal text-muted">{counted(affected, "cluster")} in all</span>
+      )}
     </Link>
   );
 }

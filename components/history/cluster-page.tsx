@@ -49,7 +49,8 @@ function Facts({ cluster }: { cluster: FleetCluster }): ReactNode {
 }
 
 function LatestState({ cluster }: { cluster: FleetCluster }): ReactNode {
-  const inSnapshot = (path: string): string => `/s/${cluster.snapshotId}${path}?${new URLSearchParams({ cluster: cluster.key })}`;
+  const inSnapshot = (path: string): string =>
+    `/s/${cluster.snapshotId}${path}?${new URLSearchParams({ cluster: cluster.key })}`;
   const screens = SCREENS.map((screen) => (
     <Link key={screen} className={buttonClass()} href={inSnapshot(`/${screen}`)}>
       {SCREEN_LABELS[screen]}
@@ -64,16 +65,25 @@ function LatestState({ cluster }: { cluster: FleetCluster }): ReactNode {
     <>
       <PageHeader title={cluster.name} actions={[open, ...screens]}>
         <p className="wrap-anywhere">
-          {[cluster.role, cluster.namespace].filter(Boolean).join(" · ")} · {cluster.live ? "pulled from" : "uploaded as"} {cluster.source} · captured <Time value={cluster.capturedAt} />
+          {[cluster.role, cluster.namespace].filter(Boolean).join(" · ")} ·{" "}
+          {cluster.live ? "pulled from" : "uploaded as"} {cluster.source} · captured{" "}
+          <Time value={cluster.capturedAt} />
         </p>
       </PageHeader>
-      {cluster.stale && <Notice tone="warning">No recent pull of {cluster.source} succeeded, so this may be out of date.</Notice>}
+      {cluster.stale && (
+        <Notice tone="warning">
+          No recent pull of {cluster.source} succeeded, so this may be out of date.
+        </Notice>
+      )}
       <Facts cluster={cluster} />
       <Section title="Open findings">
         <ul className="panel divide-y overflow-hidden">
           {cluster.findings.map((finding) => (
             <li key={finding.id}>
-              <FindingLink finding={finding} className="flex items-start gap-x-3 px-3 py-2 hover:bg-sunken/60 max-sm:flex-wrap">
+              <FindingLink
+                finding={finding}
+                className="flex items-start gap-x-3 px-3 py-2 hover:bg-sunken/60 max-sm:flex-wrap"
+              >
                 <SeverityBadge severity={finding.severity} />
                 <span className="min-w-0 grow font-medium wrap-anywhere">{finding.summary}</span>
                 {finding.since && (
@@ -93,7 +103,9 @@ function LatestState({ cluster }: { cluster: FleetCluster }): ReactNode {
             </li>
           )}
           {cluster.findings.length + cluster.unchecked === 0 && (
-            <li className="px-3 py-2 text-muted">{cluster.urgency === "clear" ? "None." : "Nothing could be checked."}</li>
+            <li className="px-3 py-2 text-muted">
+              {cluster.urgency === "clear" ? "None." : "Nothing could be checked."}
+            </li>
           )}
         </ul>
       </Section>
@@ -118,7 +130,11 @@ export function ClusterPage(): ReactNode {
       {({ cluster, entries }) => (
         <div className="space-y-4">
           <PageTitle parts={[cluster?.name ?? key, "History"]} />
-          {cluster ? <LatestState cluster={cluster} /> : <PageHeader title={key}>This cluster has left the fleet.</PageHeader>}
+          {cluster ? (
+            <LatestState cluster={cluster} />
+          ) : (
+            <PageHeader title={key}>This cluster has left the fleet.</PageHeader>
+          )}
           <Section title="Timeline" aside={<CsvButton name="timeline" rows={() => timelineCsv(entries)} />}>
             <Timeline entries={entries.slice(offset, offset + PAGE_SIZE)} cluster={key} />
           </Section>

@@ -1,11 +1,11 @@
 "use client";
 
-import { GitCompareArrows, Link2, X } from "lucide-react";
+import { GitCompareArrows, X } from "lucide-react";
 import { useSearchParams } from "next/navigation";
 import type { ReactNode } from "react";
+import { CopyLinkButton } from "@/components/access/copy-link-button";
 import { titleOf } from "@/components/snapshot/snapshot-context";
 import { buttonClass } from "@/components/ui/button";
-import { CopyButton } from "@/components/ui/copy-button";
 import { Notice } from "@/components/ui/notice";
 import { PageHeader, PageTitle } from "@/components/ui/page-header";
 import { QueryLink } from "@/components/ui/query-link";
@@ -19,12 +19,25 @@ import { SnapshotPicker, useChosenSnapshot } from "./snapshot-picker";
 
 const TOPICS = { versions: "Versions", hashes: "Hashes", membership: "Pool membership" };
 
-function Differences({ comparison, from, to }: { comparison: Comparison; from: string; to: string }): ReactNode {
+function Differences({
+  comparison,
+  from,
+  to,
+}: {
+  comparison: Comparison;
+  from: string;
+  to: string;
+}): ReactNode {
   const { findings, changes, inCommon } = comparison;
   const on = (topic: string): Comparison["changes"] => changes.filter((change) => change.topic === topic);
   return (
     <>
-      {inCommon === 0 && <Notice tone="warning">No cluster is in both snapshots. Clusters are matched by their id, never by name, and a pasted table has no id.</Notice>}
+      {inCommon === 0 && (
+        <Notice tone="warning">
+          No cluster is in both snapshots. Clusters are matched by their id, never by name, and a pasted table
+          has no id.
+        </Notice>
+      )}
       <p className="flex flex-wrap gap-2">
         {OUTCOMES.map((outcome) => (
           <OutcomeBadge key={outcome} outcome={outcome}>
@@ -33,7 +46,10 @@ function Differences({ comparison, from, to }: { comparison: Comparison; from: s
         ))}
       </p>
       <ComparedFindings findings={findings} from={from} to={to} />
-      {inCommon > 0 && Object.entries(TOPICS).map(([topic, title]) => <ChangeTable key={topic} title={title} changes={on(topic)} />)}
+      {inCommon > 0 &&
+        Object.entries(TOPICS).map(([topic, title]) => (
+          <ChangeTable key={topic} title={title} changes={on(topic)} />
+        ))}
       {on("clusters").length > 0 && <ChangeTable title="Clusters in only one" changes={on("clusters")} />}
     </>
   );
@@ -41,7 +57,11 @@ function Differences({ comparison, from, to }: { comparison: Comparison; from: s
 
 export function ComparePage(): ReactNode {
   const search = useSearchParams();
-  const [from, to, cluster] = [search.get("from") ?? "", search.get("to") ?? "", search.get("cluster") ?? undefined];
+  const [from, to, cluster] = [
+    search.get("from") ?? "",
+    search.get("to") ?? "",
+    search.get("cluster") ?? undefined,
+  ];
   const isChosen = from !== "" && to !== "";
   const comparison = useApi(compareSnapshots, { query: { from, to, cluster } }, { enabled: isChosen });
   const [earlier, later] = [useChosenSnapshot("from"), useChosenSnapshot("to")];
@@ -53,9 +73,7 @@ export function ComparePage(): ReactNode {
           Only one cluster <X aria-hidden className="size-3.5" />
         </QueryLink>
       )}
-      <CopyButton look="primary" icon={Link2} text={() => window.location.href}>
-        Copy link
-      </CopyButton>
+      <CopyLinkButton look="primary" />
     </>
   );
   return (

@@ -22,9 +22,15 @@ interface Props<Row> {
 
 function Table<Row>({ title, empty, rows, columns }: Props<Row>): ReactNode {
   const [shown, setShown] = useState(ROWS_AT_ONCE);
-  const csv = (): Cell[][] => [columns.map(({ label }) => label), ...rows.map((row) => columns.map(({ text }) => text(row)))];
+  const csv = (): Cell[][] => [
+    columns.map(({ label }) => label),
+    ...rows.map((row) => columns.map(({ text }) => text(row))),
+  ];
   return (
-    <Section title={title} aside={rows.length > 0 && <CsvButton name={title.toLowerCase().replaceAll(" ", "-")} rows={csv} />}>
+    <Section
+      title={title}
+      aside={rows.length > 0 && <CsvButton name={title.toLowerCase().replaceAll(" ", "-")} rows={csv} />}
+    >
       <div className="panel max-lg:overflow-x-auto">
         {rows.length === 0 ? (
           <p className="px-3 py-2 text-muted">{empty}</p>
@@ -60,11 +66,20 @@ function Table<Row>({ title, empty, rows, columns }: Props<Row>): ReactNode {
   );
 }
 
-export function ComparedFindings({ findings, from, to }: Pick<Comparison, "findings"> & { from: string; to: string }): ReactNode {
+export function ComparedFindings({
+  findings,
+  from,
+  to,
+}: Pick<Comparison, "findings"> & { from: string; to: string }): ReactNode {
   const summary = (row: Comparison["findings"][number]): ReactNode => (
     <>
       {row.summary} <span className="text-muted">{caveatOf(row)}</span>{" "}
-      <Link data-row prefetch={false} className="link" href={`/s/${row.outcome === "new" || row.outcome === "unchanged" ? to : from}?finding=${row.id}`}>
+      <Link
+        data-row
+        prefetch={false}
+        className="link"
+        href={`/s/${row.outcome === "new" || row.outcome === "unchanged" ? to : from}?finding=${row.id}`}
+      >
         Proof
       </Link>
     </>
@@ -76,8 +91,18 @@ export function ComparedFindings({ findings, from, to }: Pick<Comparison, "findi
       rows={findings}
       columns={[
         { label: "Cluster", width: "w-52", text: (row) => row.clusterName },
-        { label: "Change", width: "w-44", text: (row) => OUTCOME_LABELS[row.outcome], draw: (row) => <OutcomeBadge outcome={row.outcome} /> },
-        { label: "Severity", width: "w-28", text: (row) => row.severity, draw: (row) => <SeverityBadge severity={row.severity} /> },
+        {
+          label: "Change",
+          width: "w-44",
+          text: (row) => OUTCOME_LABELS[row.outcome],
+          draw: (row) => <OutcomeBadge outcome={row.outcome} />,
+        },
+        {
+          label: "Severity",
+          width: "w-28",
+          text: (row) => row.severity,
+          draw: (row) => <SeverityBadge severity={row.severity} />,
+        },
         { label: "Finding", text: (row) => row.summary, draw: summary },
       ]}
     />
@@ -85,7 +110,11 @@ export function ComparedFindings({ findings, from, to }: Pick<Comparison, "findi
 }
 
 function value(text: string | null): ReactNode {
-  return text === null ? <span className="text-muted">{NOT_COLLECTED}</span> : <span className="font-mono">{text}</span>;
+  return text === null ? (
+    <span className="text-muted">{NOT_COLLECTED}</span>
+  ) : (
+    <span className="font-mono">{text}</span>
+  );
 }
 
 export function ChangeTable({ title, changes }: Pick<Comparison, "changes"> & { title: string }): ReactNode {

@@ -2,6 +2,7 @@
 
 import { Pin, PinOff } from "lucide-react";
 import type { ReactNode } from "react";
+import { ForEditors } from "@/components/access/session";
 import { Button } from "@/components/ui/button";
 import { Notice } from "@/components/ui/notice";
 import { Time } from "@/components/ui/text";
@@ -23,9 +24,17 @@ export function PinNotice({ id }: { id: string }): ReactNode {
           This pull and its link expire after <Time value={expiresAt} />.
         </span>
       )}
-      <Button look="quiet" className="h-6! px-1.5! text-accent!" icon={pinned ? PinOff : Pin} disabled={pinning.isPending} onClick={() => pinning.mutate({ params: { id }, body: { pinned: !pinned } })}>
-        {pinned ? "Unpin" : "Pin to keep it"}
-      </Button>
+      <ForEditors>
+        <Button
+          look="quiet"
+          className="h-6! px-1.5! text-accent!"
+          icon={pinned ? PinOff : Pin}
+          disabled={pinning.isPending}
+          onClick={() => pinning.mutate({ params: { id }, body: { pinned: !pinned } })}
+        >
+          {pinned ? "Unpin" : "Pin to keep it"}
+        </Button>
+      </ForEditors>
       {pinning.error && <Notice tone="critical">{pinning.error.message}</Notice>}
     </div>
   );

@@ -34,7 +34,11 @@ export function SnapshotPicker({ name, label }: { name: "from" | "to"; label: st
     <div className="flex min-w-0 flex-1 basis-80 items-center gap-2">
       <label className="flex min-w-0 grow items-center gap-2 font-medium">
         {label}
-        <select value={chosen?.id ?? ""} onChange={(event) => pushHref(hrefWith({ [name]: event.target.value || null, page: null }))} className="field min-w-0 grow font-normal">
+        <select
+          value={chosen?.id ?? ""}
+          onChange={(event) => pushHref(hrefWith({ [name]: event.target.value || null, page: null }))}
+          className="field min-w-0 grow font-normal"
+        >
           <option value="">Choose a snapshot</option>
           {[...offered.values()].map((snapshot) => (
             <option key={snapshot.id} value={snapshot.id}>

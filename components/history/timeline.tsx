@@ -17,7 +17,8 @@ function headline({ event, open, unchecked }: TimelineEntry): string {
 
 function Entry({ entry, cluster }: { entry: TimelineEntry; cluster: string }): ReactNode {
   const { snapshotId, previousId, unchanged, event } = entry;
-  const inSnapshot = (id: string, query = {}): string => `/s/${id}?${new URLSearchParams({ cluster, ...query })}`;
+  const inSnapshot = (id: string, query = {}): string =>
+    `/s/${id}?${new URLSearchParams({ cluster, ...query })}`;
   return (
     <li className="grid gap-x-6 gap-y-1 px-3 py-2 sm:grid-cols-[10rem_1fr_auto]">
       <div>
@@ -31,7 +32,9 @@ function Entry({ entry, cluster }: { entry: TimelineEntry; cluster: string }): R
         {entry.findings.map((finding) => (
           <p key={finding.id} className="space-x-1.5">
             {event !== "first" && (
-              <OutcomeBadge outcome={finding.outcome}>{finding.outcome === "unchanged" ? "still there" : undefined}</OutcomeBadge>
+              <OutcomeBadge outcome={finding.outcome}>
+                {finding.outcome === "unchanged" ? "still there" : undefined}
+              </OutcomeBadge>
             )}
             <SeverityBadge severity={finding.severity} />
             <span>{finding.summary}</span>
@@ -55,7 +58,11 @@ function Entry({ entry, cluster }: { entry: TimelineEntry; cluster: string }): R
         )}
       </div>
       {previousId && (
-        <Link prefetch={false} className="link self-start" href={`/compare?${new URLSearchParams({ from: previousId, to: snapshotId, cluster })}`}>
+        <Link
+          prefetch={false}
+          className="link self-start"
+          href={`/compare?${new URLSearchParams({ from: previousId, to: snapshotId, cluster })}`}
+        >
           Compare with the one before
         </Link>
       )}

@@ -11,7 +11,10 @@ import { useApi } from "@/lib/api/hooks";
 export function RecentSnapshots(): ReactNode {
   const items = useApi(listSnapshots, { query: { limit: 4 } }).data?.items;
   return (
-    <section aria-label="Recent snapshots" className="panel h-32 w-88 shrink-0 px-3 pt-1.5 text-xs max-xl:hidden">
+    <section
+      aria-label="Recent snapshots"
+      className="panel h-32 w-88 shrink-0 px-3 pt-1.5 text-xs max-xl:hidden"
+    >
       <div className="mb-1 flex justify-between">
         <h2 className="font-medium">Recent snapshots</h2>
         <Link className="link" href="/snapshots">
@@ -20,7 +23,11 @@ export function RecentSnapshots(): ReactNode {
       </div>
       {items?.length === 0 && <p className="py-1 text-muted">Uploads and shared views are listed here.</p>}
       {items?.map((snapshot) => (
-        <Link key={snapshot.id} href={`/s/${snapshot.id}`} className="group flex justify-between gap-3 py-1 text-muted">
+        <Link
+          key={snapshot.id}
+          href={`/s/${snapshot.id}`}
+          className="group flex justify-between gap-3 py-1 text-muted"
+        >
           <span className="truncate text-accent group-hover:underline">{titleOf(snapshot)}</span>
           <Time value={snapshot.createdAt} />
         </Link>

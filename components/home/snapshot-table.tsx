@@ -1,6 +1,6 @@
 "use client";
 
-import { Trash2 } from "lucide-react";
+import { Pin, Trash2 } from "lucide-react";
 import Link from "next/link";
 import { type ReactNode, useState } from "react";
 import { ForEditors } from "@/components/access/session";
@@ -38,6 +38,9 @@ export function SnapshotTable({ snapshots }: { snapshots: SnapshotInfo[] }): Rea
                 <Link data-row href={`/s/${snapshot.id}`} className="link">
                   {titleOf(snapshot)}
                 </Link>
+                {snapshot.pinned && (
+                  <Pin role="img" aria-label="pinned" className="ml-1.5 inline size-3.5 text-muted" />
+                )}
               </td>
               <td>
                 {snapshot.summary ? (

@@ -1,10 +1,12 @@
 "use client";
 
+import { useSearchParams } from "next/navigation";
 import type { ReactNode } from "react";
 import { ForEditors, usePermalink } from "@/components/access/session";
 import { CsvButton } from "@/components/ui/csv-button";
 import { PageHeader, PageTitle, Section } from "@/components/ui/page-header";
 import { Pager, usePage } from "@/components/ui/pager";
+import { QueryLink } from "@/components/ui/query-link";
 import { Loaded } from "@/components/ui/states";
 import { titleOf } from "@/components/snapshot/snapshot-context";
 import { Uploader } from "@/components/upload/uploader";
@@ -32,7 +34,8 @@ function csvRows(snapshots: SnapshotInfo[], permalink: (path: string) => string)
 
 export function SnapshotsPage(): ReactNode {
   const permalink = usePermalink();
-  const snapshots = useApi(listSnapshots, { query: usePage(PAGE_SIZE) });
+  const kind = useSearchParams().get("kind") === "pull" ? "pull" : undefined;
+  const snapshots = useApi(listSnapshots, { query: { kind, ...usePage(PAGE_SIZE) } });
   return (
     <div className="space-y-4">
       <PageTitle parts={["Snapshots"]} />
@@ -46,8 +49,15 @@ export function SnapshotsPage(): ReactNode {
         {({ items, total }) => (
           <>
             <Section
-              title="Newest first"
-              aside={total > 0 && <CsvButton name="snapshots" rows={() => csvRows(items, permalink)} />}
+              title={kind ? "Pulls, newest first" : "Uploads and shared views, newest first"}
+              aside={
+                <span className="flex items-center gap-3">
+                  <QueryLink className="link" set={{ kind: kind ? null : "pull", page: null }}>
+                    {kind ? "Show uploads and shared views" : "Show pulls"}
+                  </QueryLink>
+                  {total > 0 && <CsvButton name="snapshots" rows={() => csvRows(items, permalink)} />}
+                </span>
+              }
             >
               <SnapshotTable snapshots={items} />
             </Section>

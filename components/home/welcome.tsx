@@ -1,5 +1,6 @@
 "use client";
 
+import Link from "next/link";
 import type { ReactNode } from "react";
 import { ForEditors } from "@/components/access/session";
 import { PageTitle, Section } from "@/components/ui/page-header";
@@ -10,7 +11,8 @@ import { useApi } from "@/lib/api/hooks";
 import { DemoButton } from "./demo-button";
 import { SnapshotTable } from "./snapshot-table";
 
-export function Home(): ReactNode {
+/** The home page, until the fleet has a cluster. */
+export function Welcome(): ReactNode {
   const recent = useApi(listSnapshots, { query: { limit: 8 } });
   return (
     <div className="mx-auto max-w-5xl space-y-5 pt-8">
@@ -27,6 +29,13 @@ export function Home(): ReactNode {
       <ForEditors to="upload">
         <Uploader />
       </ForEditors>
+      <p className="text-muted">
+        To watch live clusters instead,{" "}
+        <Link className="link" href="/sources">
+          add them as sources
+        </Link>
+        . This page then shows the whole fleet.
+      </p>
       <Section title="Recent snapshots">
         <Loaded query={recent}>{({ items }) => <SnapshotTable snapshots={items} />}</Loaded>
       </Section>

@@ -4,6 +4,7 @@ import { keepPreviousData } from "@tanstack/react-query";
 import { useSearchParams } from "next/navigation";
 import type { ReactNode } from "react";
 import { UnknownList } from "@/components/findings/unknown-list";
+import { LatestFindingDrawer } from "@/components/fleet/latest-finding-drawer";
 import { CsvButton } from "@/components/ui/csv-button";
 import { FilterBox } from "@/components/ui/filter-box";
 import { Pager, usePage } from "@/components/ui/pager";
@@ -83,6 +84,7 @@ export function ScreenFrame<S extends Screen>({
           </>
         )}
       </Loaded>
+      {params.id === "latest" && page.data && <LatestFindingDrawer drawn={page.data.items} />}
     </div>
   );
 }

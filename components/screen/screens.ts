@@ -15,5 +15,6 @@ export function useSnapshotId(): string {
 
 /** What goes before `/versions` and the other screens. */
 export function useScreenBase(): string {
-  return `/s/${useSnapshotId()}`;
+  const id = useSnapshotId();
+  return id === "latest" ? "" : `/s/${id}`;
 }

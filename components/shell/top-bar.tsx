@@ -4,11 +4,13 @@ import Link from "next/link";
 import { usePathname } from "next/navigation";
 import type { ReactNode } from "react";
 import { Account } from "@/components/access/account";
+import { SCREENS } from "@/lib/fleet/check";
 import { NAVIGATION } from "./navigation";
 import { Shortcuts } from "./shortcuts";
 
 export function TopBar(): ReactNode {
-  const section = `/${usePathname().split("/")[1]}`;
+  const [, first = ""] = usePathname().split("/");
+  const section = [...SCREENS, "clusters"].includes(first) ? "/" : `/${first}`;
   return (
     <header className="border-b bg-panel">
       <a href="#main" className="link sr-only focus:not-sr-only">

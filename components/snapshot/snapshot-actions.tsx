@@ -1,10 +1,11 @@
 "use client";
 
-import { FilePlus2, Pencil, Share2, Trash2 } from "lucide-react";
+import { FilePlus2, GitCompareArrows, Pencil, Share2, Trash2 } from "lucide-react";
+import Link from "next/link";
 import { type ReactNode, useState } from "react";
 import { ForEditors } from "@/components/access/session";
 import { CopyLinkButton } from "@/components/access/copy-link-button";
-import { Button } from "@/components/ui/button";
+import { Button, buttonClass } from "@/components/ui/button";
 import { Dialog } from "@/components/ui/dialog";
 import { Uploader } from "@/components/upload/uploader";
 import { DeleteDialog } from "./delete-dialog";
@@ -22,10 +23,16 @@ export function SnapshotActions(): ReactNode {
       <Button icon={Share2} onClick={() => setOpen("share")}>
         Share
       </Button>
+      <Link className={buttonClass()} href={`/compare?to=${snapshot.id}`}>
+        <GitCompareArrows aria-hidden className="size-4" />
+        Compare
+      </Link>
       <ForEditors>
-        <Button icon={FilePlus2} onClick={() => setOpen("add")}>
-          Add files
-        </Button>
+        {snapshot.kind !== "shared" && (
+          <Button icon={FilePlus2} onClick={() => setOpen("add")}>
+            Add files
+          </Button>
+        )}
         <Button
           icon={Pencil}
           aria-label="Edit the title and note"

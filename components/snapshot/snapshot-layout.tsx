@@ -1,9 +1,11 @@
 "use client";
 
 import { SearchX, Trash2 } from "lucide-react";
+import Link from "next/link";
 import { useSearchParams, useSelectedLayoutSegment } from "next/navigation";
 import type { ReactNode } from "react";
 import { FindingDrawer } from "@/components/findings/finding-drawer";
+import { PinNotice } from "@/components/history/pin-notice";
 import { SCREEN_LABELS, useSnapshotId } from "@/components/screen/screens";
 import { Notice } from "@/components/ui/notice";
 import { PageHeader, PageTitle } from "@/components/ui/page-header";
@@ -31,9 +33,10 @@ function ReadySnapshot({
 }): ReactNode {
   const as = useSearchParams().get("as") === "current" ? "current" : "first";
   const report = useApi(getReport, { params: { id: snapshot.id }, query: { as } });
-  const screen = SCREEN_LABELS[useSelectedLayoutSegment() as Screen] ?? "Findings";
+  const segment = useSelectedLayoutSegment();
+  const screen = SCREEN_LABELS[segment as Screen] ?? (segment === "clusters" ? "Clusters" : "Findings");
   // The screens draw today's findings, so their proofs must be today's too.
-  const needsCurrent = outdated && screen !== "Findings";
+  const needsCurrent = outdated && screen !== "Findings" && screen !== "Clusters";
   const current = useApi(
     getReport,
     { params: { id: snapshot.id }, query: { as: "current" } },
@@ -47,8 +50,20 @@ function ReadySnapshot({
           <PageTitle parts={[screen, titleOf(snapshot), utc(snapshot.capturedAt ?? snapshot.createdAt)]} />
           <PageHeader title={titleOf(snapshot)} actions={<SnapshotActions />}>
             <p className="wrap-anywhere">
-              Captured <Time value={snapshot.capturedAt} /> · {snapshot.source}
+              {snapshot.kind === "shared" ? (
+                <>
+                  As it was at <Time value={snapshot.createdAt} />. This link never changes.{" "}
+                  <Link className="link" href="/">
+                    Open the latest fleet
+                  </Link>
+                </>
+              ) : (
+                <>
+                  Captured <Time value={snapshot.capturedAt} /> · {snapshot.source}
+                </>
+              )}
             </p>
+            <PinNotice id={snapshot.id} />
             {snapshot.note && (
               <p className="mt-0.5 max-w-4xl wrap-anywhere whitespace-pre-line text-ink">{snapshot.note}</p>
             )}
@@ -91,7 +106,9 @@ export function SnapshotLayout({ children }: { children: ReactNode }): ReactNode
         title={deleted ? "This snapshot was deleted" : "No such snapshot"}
       >
         <PageTitle parts={[deleted ? "Deleted snapshot" : "No such snapshot"]} />
-        {deleted ? "Its findings and the data behind them are no longer on this server." : error.message}
+        {deleted
+          ? "Its findings and the data behind them are no longer on this server. A pull expires unless it is pinned."
+          : error.message}
       </EmptyState>
     );
   }

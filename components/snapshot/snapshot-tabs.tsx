@@ -32,10 +32,12 @@ export function SnapshotTabs(): ReactNode {
       ),
     ),
   }));
+  const clusters =
+    snapshot.kind === "shared" ? [{ href: `/s/${snapshot.id}/clusters`, label: "Clusters" }] : [];
   return (
     <Tabs
       label="Snapshot"
-      tabs={[{ href: href(""), label: "Findings", badge: badge(findings) }, ...screens]}
+      tabs={[...clusters, { href: href(""), label: "Findings", badge: badge(findings) }, ...screens]}
     />
   );
 }

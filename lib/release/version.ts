@@ -84,3 +84,9 @@ export function minorIndex(version: string): number | null {
 export function minorName(index: number): string {
   return index < FIRST_MINOR_OF_5 ? `4.${index}` : `5.${index - FIRST_MINOR_OF_5}`;
 }
+
+/** "4.17" for "4.17.20". Text that is not a version stays as it is. */
+export function minorOf(version: string): string {
+  const parsed = parseVersion(version);
+  return parsed ? `${parsed.major}.${parsed.minor}` : version;
+}

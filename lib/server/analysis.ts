@@ -60,13 +60,20 @@ async function frozenReport(services: Services, id: string, as: "first" | "curre
   return analysts.run("merge", { parts, files });
 }
 
+// Analysing thousands of clusters again takes a while, and a whole channel opens the same link.
+let lastFrozen: { key: string; report: Promise<PackedReport> } | undefined;
+
 export async function currentReport(
   services: Services,
   { id, kind }: Pick<Snapshot, "id" | "kind">,
 ): Promise<PackedReport> {
-  return kind === "shared"
-    ? frozenReport(services, id, "current")
-    : services.analysts.run("report", await materialOf(services, id));
+  if (kind !== "shared") return services.analysts.run("report", await materialOf(services, id));
+  const key = JSON.stringify([id, analysedWith(knowledgeWith(await knowledgeFilesOf(services)))]);
+  if (lastFrozen?.key !== key) lastFrozen = { key, report: frozenReport(services, id, "current") };
+  return lastFrozen.report.catch((error: unknown) => {
+    lastFrozen = undefined;
+    throw error;
+  });
 }
 
 async function analyseAndSave(services: Services, id: string): Promise<void> {

@@ -141,9 +141,13 @@ export async function findSnapshot(db: Database, id: string): Promise<Snapshot |
 
 export async function listSnapshots(
   db: Database,
-  page: { kinds: Snapshot["kind"][]; offset: number; limit: number },
+  page: { kinds: Snapshot["kind"][]; source?: string; offset: number; limit: number },
 ): Promise<{ total: number; items: Snapshot[] }> {
-  const listed = db.selectFrom("snapshots").where("status", "!=", "deleted").where("kind", "in", page.kinds);
+  const listed = db
+    .selectFrom("snapshots")
+    .where("status", "!=", "deleted")
+    .where("kind", "in", page.kinds)
+    .$if(page.source !== undefined, (query) => query.where("source", "=", page.source ?? ""));
   const { total } = await listed
     .select((select) => select.fn.countAll().as("total"))
     .executeTakeFirstOrThrow();

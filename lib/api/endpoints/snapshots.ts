@@ -68,7 +68,7 @@ export const listSnapshots = endpoint({
   path: "/api/v1/snapshots",
   summary: "List snapshots, the newest first. Pulls are left out unless `kind` asks for them.",
   access: "reader",
-  query: z.object({ kind: kind.optional(), ...pageQuery(25, 200) }),
+  query: z.object({ kind: kind.optional(), source: userText(2000).optional(), ...pageQuery(25, 200) }),
   response: z.object({ total: count, items: z.array(snapshotSchema) }),
 });
 

@@ -22,7 +22,7 @@ export async function requireSnapshot({ db }: Services, id: string): Promise<api
       "This server has no such snapshot. Check that the link is whole, and that it is for this server.",
     );
   if (snapshot.status === "deleted") {
-    const why = snapshot.kind === "pull" ? " Pulls expire unless they are pinned." : "";
+    const why = snapshot.kind === "pull" ? " A pull expires unless it is pinned." : "";
     throw new ApiError(410, "deleted", `This snapshot was deleted.${why}`);
   }
   return { ...snapshot, status: snapshot.status };

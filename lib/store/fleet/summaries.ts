@@ -48,6 +48,7 @@ function termsOf(cluster: ReportCluster): ClusterSummary["terms"] {
   const { controlPlane } = cluster;
   const name = [...cluster.name.slice(0, MAX_TERM)];
   const fields: Record<string, (string | null | undefined)[]> = {
+    version: [cluster.version, ...cluster.pools.map((pool) => pool.version)],
     node: cluster.nodes.map((node) => node.name),
     pool: cluster.pools.map((pool) => pool.name),
     hash: Object.values(controlPlane?.hashes ?? {}).flat(),

@@ -1,0 +1,3 @@
+export function clusterHref(key: string): string {
+  return `/clusters/${encodeURIComponent(key)}`;
+}

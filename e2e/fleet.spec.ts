@@ -1,0 +1,141 @@
+import { readFileSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import { captureOf } from "../lib/capture/capture";
+import { hostedCluster, nodePool, root } from "../test/builders";
+import { refuse, startFaultyApi } from "../test/faulty-api";
+import { writeKubeconfig } from "../test/kubeconfig";
+import { scratchDir, startServer } from "../test/server";
+import { demoSnapshot, expect, expectAccessible, test as shared } from "./fixtures";
+
+/** The fleet shows all that its server has been given, so each test has a server of its own. */
+const test = shared.extend<{ own: Awaited<ReturnType<typeof startServer>> }>({
+  // eslint-disable-next-line no-empty-pattern -- Playwright reads a fixture's needs from this pattern.
+  own: async ({}, use) => {
+    const server = await startServer();
+    await use(server);
+    await server.stop();
+  },
+  baseURL: ({ own }, use) => use(own.url),
+});
+
+const hosted = (name, version, poolVersion = version) => [
+  hostedCluster(name, version),
+  nodePool(name, `${name}-pool`, poolVersion),
+];
+const capture = (day, objects) =>
+  JSON.stringify(captureOf("test", [root(objects, { capturedAt: `2025-03-0${day}T12:00:00.000Z` })]));
+const rows = (page) => page.getByRole("table", { name: "Clusters" }).locator("tbody").getByRole("row");
+
+test("the demo stays out of the fleet, so the home page still welcomes", async ({ page, own }) => {
+  await own.request(`/api/v1/snapshots/${await demoSnapshot(own)}/report`);
+  await page.goto("/");
+  await expect(page.getByRole("heading", { name: "See what your clusters really run" })).toBeVisible();
+  await expect(page.getByRole("button", { name: "Try the demo" })).toBeVisible();
+});
+
+test("problems come first, and the table is paged, virtualised, searched, filtered and shared", async ({
+  page,
+  own,
+}) => {
+  const healthy = Array.from({ length: 130 }, (_, index) =>
+    hosted(`ok-${String(index).padStart(3, "0")}`, "4.17.15"),
+  );
+  await own.upload(
+    capture(1, [
+      ...healthy.flat(),
+      ...hosted("shop", "4.18.1", "4.14.1"),
+      ...hosted("zoo", "4.18.1", "4.14.1"),
+    ]),
+  );
+  await page.goto("/");
+  await expect(page.getByRole("heading", { name: "Findings in 2 of 132 clusters" })).toBeVisible();
+  await expect(rows(page).first()).toContainText(/shop.*version-skew.*2025-03-01 12:00.*4\.18\.1.*4\.14\.1/);
+  expect(await rows(page).count()).toBeLessThan(70);
+  await expectAccessible(page);
+  await page.mouse.wheel(0, 10_000);
+  await expect(rows(page).last()).toContainText("ok-097");
+  await page.getByRole("link", { name: "Next" }).click();
+  await expect(rows(page).last()).toContainText("ok-129");
+  const download = page.waitForEvent("download");
+  await page.getByRole("button", { name: "Download fleet as CSV" }).click();
+  expect(
+    readFileSync(await (await download).path(), "utf8")
+      .trim()
+      .split("\n"),
+  ).toHaveLength(133);
+
+  await page.getByRole("searchbox").fill("zoo-pool");
+  await expect(rows(page)).toHaveCount(1);
+  await rows(page).getByRole("link", { name: "version-skew" }).click();
+  await page.getByRole("link", { name: "Who else has this? 2 clusters in all" }).click();
+  await expect(rows(page)).toContainText(["shop", "zoo"]);
+
+  const bars = (name) => page.getByRole("figure", { name }).locator(".recharts-bar-rectangle path");
+  await page.getByRole("link", { name: "Clear" }).click();
+  await bars("Clusters by version").last().click();
+  await expect(page.getByRole("status").filter({ hasText: "130 clusters" })).toBeVisible();
+  await page.goBack();
+  await bars("Findings over time").first().click();
+  await expect(page.getByLabel("Severity")).toHaveValue("critical");
+
+  await page.getByRole("button", { name: "Share this view" }).click();
+  await expect(page).toHaveURL(/\/s\/\w+\/clusters\?severity=critical$/);
+  await own.upload(capture(2, hosted("shop", "4.18.1")));
+  await page.reload();
+  await expect(rows(page)).toContainText(["shop", "zoo"]);
+  await page.getByRole("link", { name: "Open the latest fleet" }).click();
+  await expect(page.getByRole("heading", { name: "Findings in 1 of 132 clusters" })).toBeVisible();
+
+  await page.getByRole("navigation", { name: "Fleet" }).getByRole("link", { name: "Versions" }).click();
+  await page.locator('a[href*="finding="]').first().click();
+  await expect(page.getByRole("dialog")).toContainText("zoo-pool");
+});
+
+test("a timeline leads to a comparison, in which what was not collected is not fixed", async ({
+  page,
+  own,
+}) => {
+  await own.upload(capture(1, [...hosted("shop", "4.18.1", "4.14.1"), ...hosted("zoo", "4.18.1", "4.14.1")]));
+  await own.upload(capture(2, [...hosted("shop", "4.18.1"), hostedCluster("zoo", "4.18.1")]));
+  await page.goto("/");
+  await rows(page).getByRole("link", { name: "shop" }).click();
+  await expect(page.getByRole("region", { name: "Timeline" }).getByRole("listitem").first()).toContainText(
+    /fixed.*4\.14\.1 → 4\.18\.1/,
+  );
+  await expectAccessible(page);
+  await page.getByRole("link", { name: "Compare with the one before" }).click();
+  await page.getByRole("link", { name: "Only one cluster" }).click();
+  await expect(page.getByRole("region", { name: "Findings" }).locator("tbody tr")).toContainText([
+    /^shopfixed/,
+    /^zoono longer collected/,
+  ]);
+  await expectAccessible(page);
+  await page.getByRole("link", { name: "Proof" }).first().click();
+  await expect(page.getByRole("dialog")).toContainText("shop-pool");
+});
+
+shared("a source that fails stays on screen marked stale, and its pull can be pinned", async ({ page }) => {
+  const api = await startFaultyApi({ clusters: 1 });
+  const dataDir = scratchDir();
+  const live = await startServer({
+    dataDir,
+    args: ["--kubeconfig", writeKubeconfig(join(dataDir, "kubeconfig"), api.contexts)],
+  });
+  const source = async () => (await live.request("/api/v1/sources")).json.items[0];
+  try {
+    await expect.poll(async () => (await source()).snapshot).not.toBeNull();
+    api.intercept = (_, response) => refuse(response, 401);
+    await live.request("/api/v1/sources/pull", { method: "POST", body: "{}" });
+    await expect.poll(async () => (await source()).stale).toBe(true);
+    await page.goto(live.url);
+    await expect(rows(page).first()).toContainText("stale");
+    await rows(page).first().getByRole("link").first().click();
+    await page.getByRole("link", { name: "Open its latest snapshot" }).click();
+    await page.getByRole("button", { name: "Pin to keep it" }).click();
+    await expect(page.getByText("Pinned, so it stays")).toBeVisible();
+  } finally {
+    await page.close();
+    await Promise.all([live.stop(), api.stop()]);
+    rmSync(dataDir, { recursive: true });
+  }
+});

@@ -11,7 +11,7 @@ test("an uploaded archive gives findings with proof, and a link that shows a col
   browser,
 }) => {
   const buffer = gzipSync(await new Response(await demoArchive()).arrayBuffer());
-  await page.goto("/");
+  await page.goto("/snapshots");
   await page
     .locator("input[type=file]")
     .first()

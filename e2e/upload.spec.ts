@@ -40,8 +40,8 @@ async function recordUploads(page) {
 }
 
 /** The page listens once it has asked for its first data. */
-async function openHome(page) {
-  await Promise.all([page.waitForResponse(/api\/v1\/snapshots/), page.goto("/")]);
+async function openUploader(page) {
+  await Promise.all([page.waitForResponse(/api\/v1\/snapshots/), page.goto("/snapshots")]);
 }
 
 function writeFolder(folder, files) {
@@ -54,7 +54,7 @@ function writeFolder(folder, files) {
 
 test("only the Capture is uploaded, and the page says what was kept", async ({ page, server }) => {
   const uploads = await recordUploads(page);
-  await openHome(page);
+  await openUploader(page);
   await expectAccessible(page);
   const archive = await tarGz(mustGather());
   await choose(page, "must-gather.tar.gz", archive);
@@ -75,7 +75,7 @@ test("only the Capture is uploaded, and the page says what was kept", async ({ p
 });
 
 test("a folder is dropped, and another is added", async ({ page, server }, info) => {
-  await openHome(page);
+  await openUploader(page);
   // More files than the browser lists at one time.
   const data = {
     items: [],
@@ -98,7 +98,7 @@ test("a folder is dropped, and another is added", async ({ page, server }, info)
 });
 
 test("a paste outlasts its refusal, and a table from Slack is read", async ({ page, server }) => {
-  await openHome(page);
+  await openUploader(page);
   const box = page.getByLabel("Or paste");
   await box.fill("the cluster is broken");
   await page.getByRole("button", { name: "Analyse the text" }).click();
@@ -114,7 +114,7 @@ test("a paste outlasts its refusal, and a table from Slack is read", async ({ pa
 
 test("xz and zip are read in the browser, and a Capture can be reviewed first", async ({ page, server }) => {
   const uploads = await recordUploads(page);
-  await openHome(page);
+  await openUploader(page);
   await page.getByLabel("Let me review it first").check();
   const xz = readFileSync("lib/sources/archive/unpack/fixtures/gnu-long-names.tar.xz");
   await choose(page, "case.zip", await zip({ "must-gather.tar.xz": xz }));
@@ -132,7 +132,7 @@ test("xz and zip are read in the browser, and a Capture can be reviewed first", 
 
 test("reading can be cancelled, and a refused upload tried again", async ({ page, context, server }) => {
   const uploads = await recordUploads(page);
-  await openHome(page);
+  await openUploader(page);
   // Keeps the worker from starting, so that it is still reading when Cancel is pressed.
   await context.route(/worker/, () => {}, { times: 1 });
   await choose(page, "must-gather.tar.gz", await tarGz(mustGather()));
@@ -152,7 +152,7 @@ test("reading can be cancelled, and a refused upload tried again", async ({ page
 });
 
 test("a truncated archive gives what it holds, under a warning on every screen", async ({ page, server }) => {
-  await openHome(page);
+  await openUploader(page);
   await choose(page, "must-gather.tar.gz", (await tarGz(mustGather())).subarray(0, 200_000));
   expect(await nodeCount(page, server)).toBe(2);
   const warning = page.getByRole("alert").filter({ hasText: "The input is cut short" });

@@ -59,7 +59,7 @@ export async function startBrowser() {
     uploadedBytes: () => uploadedBytes,
     async time(archive) {
       const page = await browser.newPage();
-      await Promise.all([page.waitForResponse(/api\/v1\/snapshots/), page.goto(server.url)]);
+      await Promise.all([page.waitForResponse(/api\/v1\/snapshots/), page.goto(`${server.url}/snapshots`)]);
       const upload = page.waitForResponse((response) => response.request().method() === "POST");
       const start = performance.now();
       await page.getByLabel("Choose files").setInputFiles(archive);

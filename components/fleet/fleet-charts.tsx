@@ -8,7 +8,7 @@ import { groupBy } from "@/lib/fleet/group-by";
 import { minorOf } from "@/lib/release/version";
 import type { FleetOverview } from "@/lib/report/fleet";
 
-const MOST_BARS = 10;
+const MOST_BARS = 8;
 const AXIS = {
   tick: { fill: "var(--color-muted)", fontSize: 11 },
   tickLine: false,
@@ -58,7 +58,7 @@ function Chart<Row extends { label: string }>({ title, rows, series }: Props<Row
           margin={{ top: 8, right: 8 }}
           className="h-26 w-full"
         >
-          <XAxis dataKey="label" height={22} minTickGap={12} {...AXIS} />
+          <XAxis dataKey="label" height={22} minTickGap={4} {...AXIS} />
           <YAxis width={36} tickCount={3} allowDecimals={false} axisLine={false} {...AXIS} />
           <Tooltip {...TOOLTIP} />
           {series.map(({ name, colour, filter }) => (

@@ -45,26 +45,14 @@ function Findings({ cluster, href }: { cluster: FleetCluster; href: string }): R
   );
 }
 
-function Captured({
-  cluster: { capturedAt, stale },
-  now,
-}: {
-  cluster: FleetCluster;
-  now: number | null;
-}): ReactNode {
-  if (capturedAt === null) return <span className="text-muted">unknown</span>;
-  const age = now && duration(Math.floor((now - Date.parse(capturedAt)) / 60_000));
+const withoutZone = (time: string): string => utc(time).replace(" UTC", "");
+
+function Captured({ time, now }: { time: string | null; now: number | null }): ReactNode {
+  if (time === null) return "unknown";
   return (
-    <span className="flex items-center gap-1.5">
-      {stale && (
-        <Badge tone="warning" icon={CloudOff}>
-          stale
-        </Badge>
-      )}
-      <time dateTime={capturedAt} title={utc(capturedAt)} className="truncate text-muted tabular-nums">
-        {age ? `${age} ago` : utc(capturedAt)}
-      </time>
-    </span>
+    <time dateTime={time} title={utc(time)}>
+      {now ? `${duration(Math.floor((now - Date.parse(time)) / 60_000))} ago` : withoutZone(time)}
+    </time>
   );
 }
 
@@ -84,7 +72,7 @@ export function FleetRow({
       : `/s/${snapshot}?${new URLSearchParams({ cluster: cluster.key })}`;
   const place = cluster.namespace ?? cluster.role;
   return (
-    <tr aria-rowindex={rowIndex} style={{ height: ROW_HEIGHT }} className="*:truncate *:py-0">
+    <tr aria-rowindex={rowIndex} style={{ height: ROW_HEIGHT }} className="*:truncate *:px-2 *:py-0">
       <td title={`${cluster.name} · ${place}`} className="text-muted">
         <Link
           prefetch={false}
@@ -99,7 +87,7 @@ export function FleetRow({
       <td>
         <Findings cluster={cluster} href={href} />
       </td>
-      <td className="tabular-nums">{cluster.since ? utc(cluster.since).replace(" UTC", "") : NONE}</td>
+      <td className="tabular-nums">{cluster.since ? withoutZone(cluster.since) : NONE}</td>
       <td className="font-mono" title={cluster.version ?? undefined}>
         {cluster.version ?? NONE}
       </td>
@@ -112,10 +100,15 @@ export function FleetRow({
         {!cluster.live && (
           <FileUp role="img" aria-label="uploaded" className="mr-1 inline size-3.5 align-[-2px] text-muted" />
         )}
+        {cluster.stale && (
+          <Badge tone="warning" icon={CloudOff}>
+            stale
+          </Badge>
+        )}{" "}
         {cluster.source}
       </td>
-      <td>
-        <Captured cluster={cluster} now={now} />
+      <td className="text-muted tabular-nums">
+        <Captured time={cluster.capturedAt} now={now} />
       </td>
     </tr>
   );

@@ -10,14 +10,14 @@ import { FleetRow, ROW_HEIGHT } from "./fleet-row";
 
 const COLUMNS: { label: string; width: string; sort?: FleetQuery["sort"] }[] = [
   { label: "Cluster", width: "", sort: "name" },
-  { label: "Findings", width: "w-72", sort: "findings" },
-  { label: "Since (UTC)", width: "w-34", sort: "since" },
-  { label: "Control plane", width: "w-28", sort: "version" },
-  { label: "Oldest pool", width: "w-26", sort: "pool" },
-  { label: "Operator", width: "w-30" },
+  { label: "Findings", width: "w-68", sort: "findings" },
+  { label: "Since (UTC)", width: "w-35", sort: "since" },
+  { label: "Control plane", width: "w-27", sort: "version" },
+  { label: "Oldest pool", width: "w-24", sort: "pool" },
+  { label: "Operator", width: "w-28" },
   { label: "Availability", width: "w-30" },
-  { label: "Source", width: "w-36" },
-  { label: "Captured", width: "w-44", sort: "captured" },
+  { label: "Source", width: "w-38" },
+  { label: "Captured", width: "w-35", sort: "captured" },
 ];
 
 function Heading({ label, width, sort }: (typeof COLUMNS)[number]): ReactNode {
@@ -59,7 +59,7 @@ export function FleetTable({ clusters, now }: { clusters: FleetCluster[]; now: n
         className="data-table min-w-7xl table-fixed whitespace-nowrap"
       >
         <thead>
-          <tr>
+          <tr className="*:px-2">
             {COLUMNS.map((column) => (
               <Heading key={column.label} {...column} />
             ))}

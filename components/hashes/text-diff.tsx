@@ -47,9 +47,9 @@ export function TextDiff({ operator, controlPlane }: { operator: string; control
         {differ ? (
           <>
             <span className={`rounded px-1 font-mono text-ink ${SIDES.first.colours}`}>-</span>
-            only in the control plane operator’s text {copy(controlPlane, " of the control plane operator")}
+            control plane operator only {copy(controlPlane, " of the control plane operator")}
             <span className={`rounded px-1 font-mono text-ink ${SIDES.second.colours}`}>+</span>
-            only in the HyperShift Operator’s {copy(operator, " of the HyperShift Operator")}
+            HyperShift Operator only {copy(operator, " of the HyperShift Operator")}
           </>
         ) : (
           <>Both hash this text, shown here a member to a line {copy(operator, "")}</>

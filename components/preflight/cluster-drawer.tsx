@@ -28,7 +28,7 @@ export function ClusterDrawer({
   screenBase,
 }: {
   cluster: PreflightCluster;
-  screenBase: string;
+  screenBase: string | null;
 }): ReactNode {
   const closed = useQueryHref()({ cluster: null });
   const { operator, controlPlane } = cluster;
@@ -62,12 +62,14 @@ export function ClusterDrawer({
         </Section>
         <p className="text-muted">
           Captured <Time value={cluster.capturedAt} />.{" "}
-          <Link
-            className="link"
-            href={`${screenBase}/hashes?${new URLSearchParams({ cluster: cluster.key })}`}
-          >
-            See how its builds were identified
-          </Link>
+          {screenBase && (
+            <Link
+              className="link"
+              href={`${screenBase}/hashes?${new URLSearchParams({ cluster: cluster.key })}`}
+            >
+              See how its builds were identified
+            </Link>
+          )}
         </p>
       </div>
     </Dialog>

@@ -10,6 +10,7 @@ import { CsvButton, saveFile } from "@/components/ui/csv-button";
 import { Notice } from "@/components/ui/notice";
 import { pushHref, QueryLink, useQueryHref } from "@/components/ui/query-link";
 import { EmptyState, Loaded } from "@/components/ui/states";
+import { ApiError } from "@/lib/api/endpoint";
 import { shareFleet } from "@/lib/api/endpoints/fleet";
 import { getPreflight } from "@/lib/api/endpoints/preflight";
 import { useApi, useApiAction } from "@/lib/api/hooks";
@@ -95,6 +96,7 @@ export function PreflightPage(): ReactNode {
   const query = { operator: given("operator"), release: given("release"), builds: given("builds") };
   const hasTarget = Boolean(query.operator ?? query.release);
   const result = useApi(getPreflight, { params: { id }, query }, { enabled: hasTarget });
+  const isFleetEmpty = result.error instanceof ApiError && result.error.code === "empty_fleet";
   return (
     <div className="space-y-3">
       <HashToolsHeader
@@ -104,12 +106,17 @@ export function PreflightPage(): ReactNode {
         Which hosted clusters would stop igniting new nodes under another operator build?
       </HashToolsHeader>
       <PreflightForm />
-      {hasTarget ? (
+      {isFleetEmpty ? (
+        <EmptyState title="The fleet is empty">{result.error?.message}</EmptyState>
+      ) : hasTarget ? (
         <Loaded query={result}>
           {(data) => (
             <>
               <BuildsNotice used={data.analysedWith.builds} />
-              <PreflightResult result={data} screenBase={`/s/${encodeURIComponent(id)}`} />
+              <PreflightResult
+                result={data}
+                screenBase={id === FLEET ? null : `/s/${encodeURIComponent(id)}`}
+              />
             </>
           )}
         </Loaded>

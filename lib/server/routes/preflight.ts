@@ -31,7 +31,7 @@ async function predict(
     throw new ApiError(
       409,
       "empty_fleet",
-      "The fleet has no cluster yet. Upload a dump or connect a management cluster.",
+      "The fleet has no cluster yet. Choose a snapshot, upload a dump or connect a management cluster.",
     );
   return mergePreflights(first, others);
 }

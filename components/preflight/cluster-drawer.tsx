@@ -28,7 +28,7 @@ export function ClusterDrawer({
   screenBase,
 }: {
   cluster: PreflightCluster;
-  screenBase: string | null;
+  screenBase: string;
 }): ReactNode {
   const closed = useQueryHref()({ cluster: null });
   const { operator, controlPlane } = cluster;
@@ -62,14 +62,12 @@ export function ClusterDrawer({
         </Section>
         <p className="text-muted">
           Captured <Time value={cluster.capturedAt} />.{" "}
-          {screenBase && (
-            <Link
-              className="link"
-              href={`${screenBase}/hashes?${new URLSearchParams({ cluster: cluster.key })}`}
-            >
-              See how its builds were identified
-            </Link>
-          )}
+          <Link
+            className="link"
+            href={`${screenBase}/hashes?${new URLSearchParams({ cluster: cluster.key })}`}
+          >
+            See how its builds were identified
+          </Link>
         </p>
       </div>
     </Dialog>

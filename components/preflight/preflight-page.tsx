@@ -115,7 +115,7 @@ export function PreflightPage(): ReactNode {
               <BuildsNotice used={data.analysedWith.builds} />
               <PreflightResult
                 result={data}
-                screenBase={id === FLEET ? null : `/s/${encodeURIComponent(id)}`}
+                screenBase={id === FLEET ? "" : `/s/${encodeURIComponent(id)}`}
               />
             </>
           )}

@@ -126,7 +126,7 @@ export function PreflightResult({
   screenBase,
 }: {
   result: Preflight;
-  screenBase: string | null;
+  screenBase: string;
 }): ReactNode {
   const search = useSearchParams();
   const { offset } = usePage(PAGE_SIZE);

@@ -1,6 +1,13 @@
 import { expect, test } from "vitest";
+import { arrive, cluster, day, reportOf, SKEW } from "@/test/fleet-builders";
 import { connect, onBothStores } from "@/test/stores";
-import { claimAnnouncements, countUnsent, forgetCleared, settleAnnouncements } from "./announcements";
+import {
+  claimAnnouncements,
+  countUnsent,
+  forgetCleared,
+  pulledClusters,
+  settleAnnouncements,
+} from "./announcements";
 
 const finding = (id) => ({
   id,
@@ -13,6 +20,20 @@ const soon = () => new Date(Date.now() + 60_000);
 const CLEAR = { findings: [], pools: [{ name: "np-a" }], decided: ["node-os-mismatch"] };
 
 onBothStores((newStore) => {
+  test("a pull's clusters come with their names and findings", async () => {
+    const { db } = await newStore();
+    await arrive(db, "pull", reportOf(day(1), [cluster("elsewhere")]));
+    const id = await arrive(
+      db,
+      "pull",
+      reportOf(day(1), [cluster("b"), cluster("a", { fails: { [SKEW]: "critical" } })]),
+    );
+    expect(await pulledClusters(db, id)).toMatchObject([
+      { key: "id-a", name: "a", state: { findings: [{ check: SKEW }] } },
+      { key: "id-b", name: "b", state: { findings: [] } },
+    ]);
+  });
+
   test("replicas that claim at once get each finding once", async () => {
     const store = await newStore();
     const findings = Array.from({ length: 1500 }, (_, index) => finding(String(index)));

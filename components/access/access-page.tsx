@@ -16,7 +16,7 @@ export function AccessPage(): ReactNode {
         {session?.via === "local"
           ? "This server has no sign-in, and answers only this machine."
           : `You are signed in as ${session?.name}.`}{" "}
-        Editors upload, pull, share and delete; everyone else reads. See{" "}
+        Editors upload, pull and delete; everyone else reads. See{" "}
         <Link href="/docs/access" className="link">
           how access is set up
         </Link>

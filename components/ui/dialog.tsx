@@ -24,7 +24,7 @@ export function Dialog({ title, place = "centre", onClose, children }: Props): R
   return (
     <Radix.Root open onOpenChange={onClose}>
       <Radix.Portal>
-        <Radix.Overlay className="fixed inset-0 z-40 bg-scrim" />
+        <Radix.Overlay className="fixed inset-0 z-50 bg-scrim" />
         <Radix.Content
           aria-describedby={undefined}
           onCloseAutoFocus={() => opener?.focus()}

@@ -13,11 +13,8 @@ export const MachineSet = kubeObject({
   status: struct({
     observedGeneration: count,
     replicas: count,
-    readyReplicas: count,
     availableReplicas: count,
-    // v1beta1 has the first, v1beta2 the second.
     updatedReplicas: count,
-    upToDateReplicas: count,
   }),
 });
 

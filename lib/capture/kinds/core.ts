@@ -7,7 +7,6 @@ export const nodeInfo = struct({
   kernelVersion: text,
   containerRuntimeVersion: text,
   architecture: text,
-  operatingSystem: text,
 });
 
 export const Node = kubeObject({

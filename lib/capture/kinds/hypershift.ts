@@ -2,17 +2,7 @@ import { z } from "zod";
 import { bundledBuilds } from "@/lib/mcs-hash/builds";
 import { hashUnderEveryBuild } from "@/lib/mcs-hash/hash";
 import { maskConfiguration } from "../credentials";
-import {
-  conditions,
-  count,
-  intOrString,
-  kubeObject,
-  listOf,
-  nameRef,
-  optional,
-  struct,
-  text,
-} from "./fields";
+import { conditions, count, kubeObject, listOf, nameRef, optional, struct, text } from "./fields";
 import { versionStatus } from "./openshift";
 
 const release = struct({ image: text });
@@ -64,7 +54,6 @@ export const HostedCluster = kubeObject({
   status: struct({
     version: struct(versionStatus),
     controlPlaneVersion: struct(versionStatus),
-    payloadArch: text,
     conditions,
   }),
 }).transform(maskCredentials);
@@ -82,11 +71,10 @@ export const NodePool = kubeObject({
     replicas: count,
     arch: text,
     pausedUntil,
-    autoScaling: struct({ min: count, max: count }),
+    config: listOf({ name: text }),
     osImageStream: nameRef,
     management: struct({
       upgradeType: text,
-      inPlace: struct({ maxUnavailable: intOrString }),
       replace: struct({ strategy: text }),
     }),
     platform: struct({ type: text, aws: struct({ imageType: text }) }),

@@ -27,14 +27,12 @@ export const NUMAResourcesOperator = kubeObject({
       machineConfigPoolSelector: labelSelector,
       poolName: text,
       annotations: annotationKeys,
-      config: struct({ infoRefreshPause: text }),
     }),
   }),
   status: struct({
     machineconfigpools: listOf({ name }),
     // Upstream keeps the pool's name under `selector`.
     nodeGroups: listOf({ selector: text }),
-    daemonsets: listOf({ namespace: text, name: text }),
     conditions,
   }),
 });
@@ -53,7 +51,7 @@ export const NodeResourceTopology = kubeObject({
   zones: listOf({
     name,
     type: text,
-    resources: listOf({ name, capacity: intOrString, allocatable: intOrString, available: intOrString }),
+    resources: listOf({ name, allocatable: intOrString, available: intOrString }),
   }),
 });
 

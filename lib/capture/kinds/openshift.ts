@@ -17,7 +17,7 @@ const release = { version: text, image: text };
 
 export const versionStatus = {
   desired: struct(release),
-  history: listOf({ ...release, state: text, startedTime: text, completionTime: text }),
+  history: listOf({ ...release, state: text }),
 };
 
 export const ClusterVersion = kubeObject({
@@ -36,7 +36,6 @@ export const Infrastructure = kubeObject({
 export const MachineConfigPool = kubeObject({
   spec: struct({
     nodeSelector: labelSelector,
-    machineConfigSelector: labelSelector,
     paused: flag,
     maxUnavailable: intOrString,
     configuration: nameRef,
@@ -52,7 +51,7 @@ export const MachineConfigPool = kubeObject({
   }),
 });
 
-export const MachineConfig = kubeObject({ spec: struct({ osImageURL: text, kernelType: text }) });
+export const MachineConfig = kubeObject({ spec: struct({ osImageURL: text }) });
 
 export const KubeletConfig = kubeObject({
   spec: struct({

@@ -1,6 +1,5 @@
 import { z } from "zod";
 import {
-  condition,
   conditions,
   count,
   flag,
@@ -50,7 +49,6 @@ const podSpec = struct({
         nodeSelectorTerms: listOf({ matchExpressions: requirements, matchFields: requirements }),
       }),
     }),
-    podAffinity: requiredPodTerms,
     podAntiAffinity: requiredPodTerms,
   }),
   containers: listOf({ name, image: text, env }),
@@ -62,7 +60,6 @@ const replicaCounts = {
   observedGeneration: count,
   replicas: count,
   updatedReplicas: count,
-  readyReplicas: count,
   availableReplicas: count,
 };
 
@@ -81,13 +78,12 @@ export const Deployment = kubeObject({
   spec: struct({
     ...replicated,
     paused: flag,
-    progressDeadlineSeconds: count,
     strategy: struct({
       type: text,
       rollingUpdate: struct({ maxSurge: intOrString, maxUnavailable: intOrString }),
     }),
   }),
-  status: struct({ ...replicaCounts, conditions: listOf({ ...condition, lastUpdateTime: text }) }),
+  status: struct({ ...replicaCounts, conditions }),
 });
 
 // No check reads its pod spec, and a cluster keeps up to ten old ones for each Deployment.

@@ -1,6 +1,7 @@
 import type { z } from "zod";
 import type { Coverage, CoverageState, Root, Warning } from "./capture";
 import { KINDS, type Kept, type Kind } from "./kinds";
+import { Namesakes } from "./namesakes";
 import { ObjectSet } from "./object-set";
 
 /** Names the field and what it should hold, never its value, which may be a secret. */
@@ -15,6 +16,7 @@ export function describeIssue(error: z.ZodError): string {
 export class RootBuilder {
   readonly warnings: Warning[] = [];
   readonly #objects = new ObjectSet();
+  readonly #namesakes = new Namesakes();
   readonly #coverage: Coverage = {};
 
   /** Validates and reduces one object as the API serves it. An invalid one becomes a warning. */
@@ -26,7 +28,7 @@ export class RootBuilder {
 
     // Zod's generated parsers take longer to warm up than a must-gather takes to read.
     const parsed = schema.safeParse({ ...raw, source }, { jitless: true });
-    if (parsed.success) return this.#objects.add(kind, parsed.data);
+    if (parsed.success) return this.#keep(kind, parsed.data);
     this.cover(kind, "unreadable");
     const name = typeof metadata?.name === "string" ? metadata.name : "without a name";
     this.warnings.push({
@@ -41,6 +43,19 @@ export class RootBuilder {
   }
 
   build(facts: Omit<Root, "objects" | "coverage">): Root {
+    // Nothing says which object is whose, and one cluster's nodes would be judged by the other's version.
+    if (this.#namesakes.clash) return { ...facts, coverage: {}, objects: {} };
     return { ...facts, coverage: this.#coverage, objects: this.#objects.present() };
+  }
+
+  #keep(kind: Kind, object: Kept): void {
+    if (this.#namesakes.clash) return;
+    this.#objects.add(kind, object);
+    this.#namesakes.add(kind, object);
+    if (!this.#namesakes.clash) return;
+    this.warnings.push({
+      path: object.source,
+      message: `The file was left out, because it holds more than one cluster: ${this.#namesakes.clash} is in it twice, with different uids. Put each cluster's objects in a file of their own.`,
+    });
   }
 }

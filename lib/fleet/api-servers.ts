@@ -1,5 +1,7 @@
 // Decides which roots were read from the same API server.
 import type { Root, Warning } from "@/lib/capture/capture";
+import { Namesakes } from "@/lib/capture/namesakes";
+import { eachObject } from "@/lib/capture/object-set";
 import { groupBy } from "./group-by";
 
 /** Roots that describe one cluster. */
@@ -36,12 +38,10 @@ function joinByIdentity(groups: ApiServer[]): ApiServer[] {
 }
 
 function hasConflict(roots: Root[]): boolean {
-  const nodes = roots.flatMap((root) => root.objects.Node ?? []).filter((node) => node.metadata.uid);
-  const namesakes = [...groupBy(nodes, (node) => node.metadata.name).values()];
-  return (
-    clusterIdsOf(roots).length > 1 ||
-    namesakes.some((same) => same.some((node) => node.metadata.uid !== same[0]?.metadata.uid))
-  );
+  const namesakes = new Namesakes();
+  for (const root of roots)
+    for (const [kind, object] of eachObject(root.objects)) namesakes.add(kind, object);
+  return namesakes.clash !== undefined || clusterIdsOf(roots).length > 1;
 }
 
 function groupLooseFiles(files: Root[], warnings: Warning[]): ApiServer[] {
@@ -80,5 +80,5 @@ export function adoptAnonymous(servers: ApiServer[]): ApiServer[] {
     // A table of Nodes joins another cluster only through a uid, and a table has none.
     !roots.some((root) => root.objects.Node);
   const named = servers.filter((roots) => !isStray(roots));
-  return named.length <= 1 && servers.length > 1 ? [servers.flat()] : servers;
+  return named.length <= 1 && servers.length > 1 && !hasConflict(servers.flat()) ? [servers.flat()] : servers;
 }

@@ -1,11 +1,13 @@
 import { describe, expect, test } from "vitest";
 import { captureOf } from "@/lib/capture/capture";
+import { RootBuilder } from "@/lib/capture/root-builder";
 import {
   clusterVersion,
   fleetOf,
   hostedCluster,
   machine,
   machineConfigPool,
+  minutesAgo,
   node,
   nodePool,
   object,
@@ -57,6 +59,14 @@ describe("management and guest", () => {
 
   test("one file that holds both sides is divided", () => {
     expect(outline(fleetOf([...managementSide, guestNode]))).toEqual(bothSides);
+  });
+
+  test("workloads listed with a guest's Nodes are the guest's", () => {
+    const { clusters } = join(
+      tree("", managementSide),
+      file("guest.json", [guestNode, object("Deployment", "shop/web")]),
+    );
+    expect(clusters.map((cluster) => cluster.objects.Deployment.length)).toEqual([0, 1]);
   });
 
   test("what is in a control plane's namespace belongs to the hosted cluster", () => {
@@ -113,6 +123,39 @@ describe("which roots are one cluster", () => {
     expect(mixed.warnings[0].message).toContain("more than one cluster");
   });
 
+  test("HostedClusters of one name on two management clusters stay apart, each with its guest", () => {
+    const site = (id) => [
+      file(`${id}/hc.json`, [
+        hostedCluster("a", "4.17.15", { metadata: { uid: id }, spec: { clusterID: id } }),
+      ]),
+      file(`${id}/machines.json`, [machine("a", "np", `node-${id}`)]),
+      file(`${id}/nodes.json`, [node(`node-${id}`)]),
+    ];
+    const { clusters } = join(...site("east"), ...site("west"));
+    expect(
+      clusters.map(({ key, objects }) => [key, ...objects.Node.map((each) => each.metadata.name)]),
+    ).toEqual([
+      ["east", "node-east"],
+      ["west", "node-west"],
+    ]);
+  });
+
+  test("another cluster's pools do not join a must-gather", () => {
+    const worker = (uid) => machineConfigPool("worker", { metadata: { uid } });
+    expect(join(tree("a", [namesake("1"), worker("1")]), file("mcp", [worker("2")])).clusters).toHaveLength(
+      2,
+    );
+  });
+
+  test("one file that holds two clusters is left out, and says why", () => {
+    const builder = new RootBuilder();
+    for (const each of [namesake("1"), namesake("1"), namesake("2")]) builder.add("Node", each, "both.yaml");
+    expect(builder.build({ path: "both.yaml", layout: "loose", capturedAt: null }).objects).toEqual({});
+    expect(builder.warnings).toEqual([
+      { path: "both.yaml", message: expect.stringContaining("more than one cluster: Node master-0") },
+    ]);
+  });
+
   test("a key without a cluster id outlasts a new node", () => {
     const aged = (name, creationTimestamp) => node(name, {}, { metadata: { creationTimestamp } });
     const [first, added] = [aged("z", "2024-01-01T00:00:00Z"), aged("a", "2025-01-01T00:00:00Z")];
@@ -146,4 +189,41 @@ test.each([
   expect(
     fleetOf([clusterVersion(version), ...pools, selectsNothing, node("n", labels)]).clusters[0].nodes[0].pool,
   ).toBe(pool);
+});
+
+describe("several dumps of one management cluster", () => {
+  const dump = (name, minutes, pod, host = "mgmt-0") =>
+    tree(
+      `${name}-${minutes}`,
+      [
+        node(host),
+        hostedCluster(name, "4.17.15", { metadata: { uid: `${name} on ${host}` } }),
+        object("Deployment", `clusters-${name}/api`),
+        object("Pod", `clusters-${name}/${pod}`),
+      ],
+      { capturedAt: minutesAgo(minutes) },
+    );
+  const podsOf = ({ clusters }) =>
+    clusters.flatMap(({ controlPlane }) => controlPlane?.objects.Pod ?? []).map((pod) => pod.metadata.name);
+
+  test("each hosted cluster keeps the time and the pods of its own dump", () => {
+    const fleet = join(dump("a", 600, "a-1"), dump("b", 0, "b-1"));
+    expect(fleet.clusters.map((cluster) => cluster.capturedAt)).toEqual([0, 600, 0].map(minutesAgo));
+    expect(podsOf(fleet)).toEqual(["a-1", "b-1"]);
+  });
+
+  test("a pod that the later dump lacks is gone, whichever is given first", () => {
+    const dumps = [dump("a", 600, "old"), dump("a", 0, "new")];
+    expect([podsOf(join(...dumps)), podsOf(join(...dumps.toReversed()))]).toEqual([["new"], ["new"]]);
+  });
+
+  test("a later look at one pod says nothing of the others", () => {
+    const onePod = tree("inspect", [object("Pod", "clusters-a/new")]);
+    expect(podsOf(join(dump("a", 600, "old"), onePod))).toEqual(["new", "old"]);
+  });
+
+  test("a hosted cluster that was moved keeps its key where it is now", () => {
+    const { clusters } = join(dump("a", 600, "old"), dump("a", 0, "new", "other-0"));
+    expect(clusters.find(({ key }) => key === "id-a").capturedAt).toBe(minutesAgo(0));
+  });
 });

@@ -5,9 +5,10 @@ import { adoptAnonymous, type ApiServer, clusterIdsOf, groupByApiServer } from "
 import type { Cluster, Fleet } from "./cluster";
 import { hostedClusterIdOf, type HostedObjects, splitControlPlanes } from "./control-planes";
 import { groupBy } from "./group-by";
-import { HostedIndex, ownerOfServer, separateGuests } from "./guests";
+import { ownerOfServer, separateGuests } from "./guests";
+import { HostedIndex } from "./hosted-index";
 import { clusterName, fallbackKey, hostedVersion, reportedVersion } from "./identity";
-import { mergeCoverage, mergeObjects, provenanceOf } from "./merge-roots";
+import { mergeCoverage, mergeObjects, type Provenance, provenanceOf } from "./merge-roots";
 import { machineConfigPoolMembership, nodePoolMembership } from "./pools";
 
 /** One API server's objects, divided into its own and those of the clusters that it hosts. */
@@ -60,13 +61,22 @@ function topLevelCluster(site: Site): Cluster {
   };
 }
 
-function hostedCluster(
-  hosted: HostedObjects,
-  management: Cluster,
-  guestRoots: Root[],
-  guest: Objects,
-): Cluster {
+/** Ages are judged on the management side's objects, and each dump of a management cluster has a time of its own. */
+function timeOf(hosted: HostedObjects, { roots }: Site, management: Cluster): Provenance {
+  const holdsControlPlane = ({ objects }: Root): boolean =>
+    [objects.HostedControlPlane, objects.Machine, objects.Deployment].some((list) =>
+      list?.some(({ metadata }) => metadata.namespace === hosted.controlPlaneNamespace),
+    );
+  const own = roots.length > 1 ? roots.filter(holdsControlPlane) : [];
+  const { capturedAt, capturedAtIsEstimate } = own.some((root) => root.capturedAt)
+    ? provenanceOf(own)
+    : management;
+  return { capturedAt, capturedAtIsEstimate, obfuscated: management.obfuscated };
+}
+
+function hostedCluster(hosted: HostedObjects, site: Site, management: Cluster, guestRoots: Root[]): Cluster {
   const { objects } = hosted;
+  const guest = mergeObjects(guestRoots);
   const clusterId = hostedClusterIdOf(objects) ?? clusterIdsOf(guestRoots)[0] ?? null;
   return {
     key: clusterId ?? fallbackKey(objects),
@@ -87,16 +97,14 @@ function hostedCluster(
     },
     management,
     hostedClusters: [],
-    // Ages are judged on the management side's objects, so its time is the hosted cluster's.
-    capturedAt: management.capturedAt,
-    capturedAtIsEstimate: management.capturedAtIsEstimate,
-    obfuscated: management.obfuscated,
+    ...timeOf(hosted, site, management),
     ...nodePoolMembership(objects, guest),
   };
 }
 
 /** Sorts API servers into guests, by the hosted cluster that they belong to, and all the others. */
 function findGuests(servers: ApiServer[]): { guests: Map<string, ApiServer[]>; others: ApiServer[] } {
+  if (servers.length < 2) return { guests: new Map(), others: servers };
   const sites = servers.map(siteOf);
   const rootsOf = new Map(sites.flatMap((site) => site.hosted.map((hosted) => [hosted, site.roots])));
   const index = new HostedIndex([...rootsOf.keys()]);
@@ -121,9 +129,10 @@ function referenceTo({ namespace, name, objects }: HostedObjects): string {
   return `${namespace}/${name}/${objects.HostedCluster[0]?.metadata.uid}`;
 }
 
-/** Two clusters can claim one id: a HostedCluster being moved is on both of its management clusters. */
+/** Two clusters can claim one id: a HostedCluster being moved is on both of its management clusters. The newest keeps it. */
 function makeKeysUnique(clusters: Cluster[]): void {
   for (const [key, claimants] of groupBy(clusters, (cluster) => cluster.key)) {
+    claimants.sort((a, b) => (b.capturedAt ?? "").localeCompare(a.capturedAt ?? ""));
     claimants.slice(1).forEach((cluster, index) => (cluster.key = `${key}-${index + 2}`));
   }
 }
@@ -144,7 +153,7 @@ export function buildFleet(captures: Capture[]): Fleet {
         ...(guests.get(reference) ?? []).flat(),
         ...(looseGuests.get(reference) ?? []).map((each) => each.root),
       ];
-      return hostedCluster(hosted, top, guestRoots, mergeObjects(guestRoots));
+      return hostedCluster(hosted, site, top, guestRoots);
     });
     // `oc get hostedcluster` says nothing about the cluster that served it, so none is shown.
     if (Object.values(site.own).some((list) => list.length > 0)) return [top, ...top.hostedClusters];

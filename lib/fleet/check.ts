@@ -111,3 +111,19 @@ export function ownApiOf(cluster: Cluster): Command["on"] {
   if (cluster.role === "hosted") return "guest";
   return cluster.role === "management" ? "management" : "cluster";
 }
+
+/** Several signs of one cause, the strongest first. It gives the words, and the others add their subjects and proof. */
+export function asOneFault(signs: (Fault | undefined)[]): Fault | undefined {
+  const faults = signs.filter((fault) => fault !== undefined);
+  const distinct = <T>(all: T[]): T[] => [
+    ...new Map(all.map((each) => [JSON.stringify(each), each])).values(),
+  ];
+  return (
+    faults[0] && {
+      ...faults[0],
+      subjects: distinct(faults.flatMap(({ subjects }) => subjects)),
+      evidence: distinct(faults.flatMap(({ evidence }) => evidence)),
+      commands: distinct(faults.flatMap(({ commands }) => commands)),
+    }
+  );
+}

@@ -3,8 +3,10 @@ import type { Root } from "@/lib/capture/capture";
 import { KIND_NAMES, type Kept, type Kind, type Objects } from "@/lib/capture/kinds";
 import { eachObject, ObjectSet } from "@/lib/capture/object-set";
 import { ANNOTATION, LABEL } from "@/lib/kube/well-known";
-import { type ApiServer, clusterIdsOf, uidsOf } from "./api-servers";
-import { hostedClusterIdOf, type HostedObjects, splitControlPlanes } from "./control-planes";
+import { adoptAnonymous, type ApiServer, clusterIdsOf, groupByApiServer, uidsOf } from "./api-servers";
+import { type HostedObjects, splitControlPlanes } from "./control-planes";
+import { HostedIndex, theOnly } from "./hosted-index";
+import { mergeObjects } from "./merge-roots";
 
 /** Kinds that a guest has too, and whose objects do not say which side they are from. */
 const EITHER_SIDE: Kind[] = [
@@ -14,40 +16,6 @@ const EITHER_SIDE: Kind[] = [
   "NUMAResourcesScheduler",
   "NodeResourceTopology",
 ];
-
-function theOnly<T>(items: T[]): T | undefined {
-  return items.length === 1 ? items[0] : undefined;
-}
-
-/** Finds hosted clusters by whatever a guest's objects say about them. */
-export class HostedIndex {
-  readonly #byClue = new Map<string, HostedObjects[]>();
-
-  constructor(readonly all: HostedObjects[]) {
-    for (const hosted of all) {
-      const { Machine, NodePool } = hosted.objects;
-      const clues = [
-        `id ${hostedClusterIdOf(hosted.objects)}`,
-        `namespace ${hosted.controlPlaneNamespace}`,
-        ...NodePool.map((pool) => `pool ${pool.metadata.name}`),
-        ...Machine.flatMap(({ status }) => [`node ${status?.nodeRef?.name}`, `uid ${status?.nodeRef?.uid}`]),
-      ];
-      for (const clue of new Set(clues)) {
-        const holders = this.#byClue.get(clue);
-        if (holders) holders.push(hosted);
-        else this.#byClue.set(clue, [hosted]);
-      }
-    }
-  }
-
-  /** The hosted cluster that the clue points to, unless it points to several. */
-  find(
-    clue: "id" | "namespace" | "pool" | "node" | "uid",
-    value: string | undefined,
-  ): HostedObjects | undefined {
-    return value ? theOnly(this.#byClue.get(`${clue} ${value}`) ?? []) : undefined;
-  }
-}
 
 function ownerOfNode(node: Kept<"Node">, index: HostedIndex): HostedObjects | undefined {
   const { name, labels, annotations } = node.metadata;
@@ -78,6 +46,33 @@ function part(file: Root, objects: Partial<Objects>, movedAway: (kind: Kind) => 
   return { ...file, objects, coverage: Object.fromEntries(kinds.map((kind) => [kind, file.coverage[kind]])) };
 }
 
+/** Two management clusters may each have a hosted cluster of one name, so each is divided by itself. */
+function hostedClustersIn(roots: Root[]): HostedObjects[] {
+  const withoutGuests = roots.map((root) => {
+    const { HostedCluster, HostedControlPlane, NodePool, Machine } = root.objects;
+    const objects = { HostedCluster, HostedControlPlane, NodePool, Machine };
+    return root.layout === "loose" ? { ...root, objects } : root;
+  });
+  const hosting = withoutGuests.filter(holdsHostedClusters);
+  return adoptAnonymous(groupByApiServer(hosting, [])).flatMap(
+    (server) => splitControlPlanes(mergeObjects(server)).hosted,
+  );
+}
+
+function holdsHostedClusters({ objects }: Root): boolean {
+  return Boolean(objects.HostedCluster ?? objects.HostedControlPlane ?? objects.NodePool ?? objects.Machine);
+}
+
+/** One `oc get nodes,deployments,pods` on a guest: its Nodes say whose the workloads are. */
+function ownerOfFile(file: Root, owners: Map<Kept, HostedObjects | undefined>): HostedObjects | undefined {
+  const owner = theOnly([...new Set(file.objects.Node?.map((node) => owners.get(node)))]);
+  if (!owner || holdsHostedClusters(file)) return undefined;
+  const holdsControlPlane = [...eachObject(file.objects)].some(
+    ([, { metadata }]) => metadata.namespace === owner.controlPlaneNamespace,
+  );
+  return holdsControlPlane ? undefined : owner;
+}
+
 /** A loose file's guest objects, with the hosted cluster that they were matched to. */
 export interface GuestPart {
   root: Root;
@@ -88,8 +83,7 @@ export interface GuestPart {
 export function separateGuests(roots: Root[]): { rest: Root[]; guestParts: GuestPart[] } {
   const files = roots.filter((root) => root.layout === "loose");
   if (files.length === 0) return { rest: roots, guestParts: [] };
-  const everything = roots.reduce((set, root) => set.addAll(root.objects), new ObjectSet());
-  const index = new HostedIndex(splitControlPlanes(everything.present()).hosted);
+  const index = new HostedIndex(hostedClustersIn(roots));
 
   const owners = new Map<Kept, HostedObjects | undefined>();
   for (const file of files) {
@@ -104,12 +98,15 @@ export function separateGuests(roots: Root[]): { rest: Root[]; guestParts: Guest
   const rest = roots.filter((root) => root.layout !== "loose");
   const guestParts: GuestPart[] = [];
   for (const file of files) {
+    const fileOwner = ownerOfFile(file, owners);
     const sets = new Map<HostedObjects | undefined, ObjectSet>([[undefined, new ObjectSet()]]);
     for (const [kind, object] of eachObject(file.objects)) {
       const eitherSide =
         EITHER_SIDE.includes(kind) ||
         (kind === "ConfigMap" && object.metadata.namespace === "openshift-config-managed");
-      const owner = eitherSide ? soleGuest : owners.get(object);
+      const owner = owners.has(object)
+        ? owners.get(object)
+        : (fileOwner ?? (eitherSide ? soleGuest : undefined));
       sets.set(owner, sets.get(owner) ?? new ObjectSet());
       sets.get(owner)?.add(kind, object);
     }

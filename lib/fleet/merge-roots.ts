@@ -1,13 +1,47 @@
 import type { Coverage, CoverageState, Root } from "@/lib/capture/capture";
-import { KIND_NAMES, type Objects } from "@/lib/capture/kinds";
+import { type Kept, KIND_NAMES, type Kind, type Objects } from "@/lib/capture/kinds";
 import { eachObject, ObjectSet } from "@/lib/capture/object-set";
+import { newestTime } from "@/lib/kube/conditions";
 import type { Condition } from "@/lib/kube/types";
 import type { Cluster } from "./cluster";
 
 const BEST_FIRST: CoverageState[] = ["read", "unreadable", "forbidden", "absent"];
 
+/** Kinds whose objects come and go in the ordinary life of a cluster. */
+const SHORT_LIVED: Kind[] = ["Node", "Machine", "MachineSet", "ReplicaSet", "Pod"];
+
+function listOf(kind: Kind, { metadata }: Kept): string {
+  return `${kind}/${metadata.namespace}`;
+}
+
+/** When each list of short-lived objects was last collected whole. */
+function lastListed(roots: Root[]): Map<string, number> {
+  // `oc adm inspect` of a single pod or node takes no Deployments, and Insights takes only some pods.
+  const whole = roots.filter(
+    ({ layout, coverage }) => (layout === "inspect" || layout === "live") && coverage.Deployment === "read",
+  );
+  const times = new Map<string, number>();
+  for (const { objects, coverage, capturedAt } of whole) {
+    const lists = SHORT_LIVED.filter((kind) => coverage[kind] === "read").flatMap(
+      (kind) => objects[kind]?.map((each) => listOf(kind, each)) ?? [],
+    );
+    for (const list of new Set(lists))
+      times.set(list, Math.max(times.get(list) ?? 0, Date.parse(capturedAt ?? "") || 0));
+  }
+  return times;
+}
+
+/** Of two dumps of one cluster, a pod or node that only the earlier has is gone. */
 export function mergeObjects(roots: Root[]): Objects {
-  return roots.reduce((set, root) => set.addAll(root.objects), new ObjectSet()).all();
+  const listed = lastListed(roots.length > 1 ? roots : []);
+  const merged = new ObjectSet();
+  for (const { objects, capturedAt } of roots) {
+    const time = capturedAt === null || listed.size === 0 ? Infinity : Date.parse(capturedAt);
+    for (const [kind, object] of eachObject(objects)) {
+      if (time === Infinity || time >= (listed.get(listOf(kind, object)) ?? 0)) merged.add(kind, object);
+    }
+  }
+  return merged.all();
 }
 
 export function mergeCoverage(roots: Root[]): Coverage {
@@ -17,11 +51,6 @@ export function mergeCoverage(roots: Root[]): Coverage {
     if (best) coverage[kind] = best;
   }
   return coverage;
-}
-
-function newest(times: (string | null | undefined)[]): string | null {
-  const latest = times.reduce((most, time) => Math.max(most, Date.parse(time ?? "") || 0), 0);
-  return latest > 0 ? new Date(latest).toISOString() : null;
 }
 
 function timesIn(root: Root): (string | undefined)[] {
@@ -35,11 +64,11 @@ function timesIn(root: Root): (string | undefined)[] {
   });
 }
 
-export function provenanceOf(
-  roots: Root[],
-): Pick<Cluster, "capturedAt" | "capturedAtIsEstimate" | "obfuscated"> {
-  const stated = newest(roots.map((root) => root.capturedAt));
-  const capturedAt = stated ?? newest(roots.flatMap(timesIn));
+export type Provenance = Pick<Cluster, "capturedAt" | "capturedAtIsEstimate" | "obfuscated">;
+
+export function provenanceOf(roots: Root[]): Provenance {
+  const stated = newestTime(roots.map((root) => root.capturedAt));
+  const capturedAt = stated ?? newestTime(roots.flatMap(timesIn));
   return {
     capturedAt,
     capturedAtIsEstimate: stated !== capturedAt,

@@ -23,3 +23,9 @@ export function minutesBetween(
   const elapsed = Date.parse(to ?? "") - Date.parse(from ?? "");
   return Number.isNaN(elapsed) ? null : Math.max(0, Math.floor(elapsed / 60_000));
 }
+
+/** Null when none of them is a time. */
+export function newestTime(times: (string | null | undefined)[]): string | null {
+  const latest = times.reduce((most, time) => Math.max(most, Date.parse(time ?? "") || 0), 0);
+  return latest > 0 ? new Date(latest).toISOString() : null;
+}

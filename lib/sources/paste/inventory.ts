@@ -42,19 +42,29 @@ function overrideWarnings(lines: Line[], assignments: Assignment[]): Warning[] {
   }));
 }
 
+function miscasedWarnings(assignments: Assignment[]): Warning[] {
+  return assignments
+    .filter(({ variable }) => !VARIABLES.includes(variable) && VARIABLES.includes(variable.toLowerCase()))
+    .map(({ source, variable }) => ({
+      path: source,
+      message: `${variable} was not read. Ansible's variables are case-sensitive, and the installer knows only ${variable.toLowerCase()}.`,
+    }));
+}
+
 export function readInventory(lines: Line[]): Reading {
   const assignments = assignmentsIn(lines);
   const start =
     lines.find(({ text }) => text.startsWith("[OSEv3:vars]")) ??
     assignments.find(({ variable }) => VARIABLES.includes(variable));
-  if (!start) return { found: [], warnings: [] };
+  const miscased = miscasedWarnings(assignments);
+  if (!start) return { found: [], warnings: miscased };
 
   const inForce = new Map(
     CLUSTER_WIDE_SECTIONS.flatMap((section) => assignments.filter((each) => each.section === section)).map(
       (each) => [each.variable, each],
     ),
   );
-  const warnings = overrideWarnings(lines, assignments);
+  const warnings = [...miscased, ...overrideWarnings(lines, assignments)];
   const values: Record<string, string> = {};
   for (const variable of VARIABLES) {
     const assignment = inForce.get(variable);

@@ -374,3 +374,24 @@ describe("fuzzed", () => {
     );
   });
 });
+
+test("the masters of two clusters are not read as one cluster, but one cluster may be listed twice", () => {
+  const masters = (prefix) =>
+    listing(
+      "NAME|STATUS|ROLES|AGE|VERSION",
+      ...[0, 1, 2].map((n) => `${prefix}-${n}|Ready|master|9d|v1.29.5`),
+    );
+  expect(read(`${masters("east")}\n${masters("west")}`)).toMatchObject({
+    roots: [],
+    warnings: [{ message: expect.stringContaining("more than one cluster") }],
+  });
+  expect(objectsIn(`${masters("east")}\n${masters("east")}`).Node).toHaveLength(3);
+});
+
+test("an inventory variable in capitals is unset, as it is for Ansible, and a warning says so", () => {
+  const text = "[OSEv3:vars]\nOPENSHIFT_IMAGE_TAG=v3.10.1";
+  expect(objectsIn(text).Inventory[0].openshift_image_tag).toBeUndefined();
+  expect(read(text).warnings).toEqual([
+    { path: "paste.txt:2", message: expect.stringContaining("only openshift_image_tag") },
+  ]);
+});

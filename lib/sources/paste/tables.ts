@@ -139,6 +139,17 @@ function joinMachinesToPools(machines: Table, pools: Row[]): void {
   machines.rows = joined;
 }
 
+const MASTERS_OF_A_CLUSTER = 3;
+
+/** A row of a second full set of masters. Rows have no uids, so nothing else tells two clusters apart. */
+function masterOfAnotherCluster(nodeTables: Table[]): Row | undefined {
+  const [first = [], ...others] = nodeTables
+    .map(({ rows }) => rows.filter(({ cells }) => /master|control-plane/.test(cells.get("ROLES") ?? "")))
+    .filter((masters) => masters.length >= MASTERS_OF_A_CLUSTER);
+  const known = new Set(first.map(({ name }) => name));
+  return others.find((masters) => !masters.some(({ name }) => known.has(name)))?.[0];
+}
+
 function objectOf(type: TableKind, { name, namespace, cells, source }: Row): Found {
   const { labels, annotations, ...fields } = type.fields(cells);
   return {
@@ -152,6 +163,12 @@ function objectOf(type: TableKind, { name, namespace, cells, source }: Row): Fou
 export function readTables(lines: Line[]): Reading[] {
   const { tables, headless } = findTables(lines);
   const ofKind = (kind: string): Table[] => tables.filter(({ type }) => type.kind === kind);
+  const stranger = masterOfAnotherCluster(ofKind("Node"));
+  if (stranger) {
+    const message =
+      "The tables were left out, because they list the masters of more than one cluster. Paste each cluster by itself.";
+    return [{ found: [], warnings: [{ path: stranger.source, message }] }];
+  }
   for (const { rows } of ofKind("NodePool")) nameClusterAfterPools(rows);
   const pools = ofKind("NodePool").flatMap(({ rows }) => rows);
   for (const machines of ofKind("Machine")) joinMachinesToPools(machines, pools);

@@ -91,7 +91,7 @@ export function missingPools({ cluster, groups, hosted }: NumaSetup): Gap | unde
     return numaGap(cluster, "Node groups cannot be resolved without every MachineConfigPool and its labels.");
   return {
     missing: "A node group's poolName cannot be checked without the NodePools.",
-    howToCollect: "oc get hostedclusters,nodepools -A -o json > nodepools.json",
+    howToCollect: "oc get hostedclusters,nodepools.hypershift.openshift.io -A -o json > nodepools.json",
     on: "management",
   };
 }

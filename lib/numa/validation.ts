@@ -71,18 +71,23 @@ function noPoolProblem({ spec, pools }: NodeGroup, setup: NumaSetup): GroupProbl
     return { rule: "no-pool", text, remedy, suspected: true, unchecked: true };
   }
   if (pools?.length !== 0) return undefined;
+  // Every standalone cluster has a master pool, so without it only some pools were collected.
+  const hasAllPools = setup.hosted || setup.pools.some(({ name }) => name === "master");
+  const suspected = !hasAllPools && !refusalOf(setup.operator);
   if (spec.poolName) {
-    const text = `names the ${setup.hosted ? "NodePool" : "MachineConfigPool"} ${spec.poolName}, which does not exist`;
+    const text = `names the ${setup.hosted ? "NodePool" : "MachineConfigPool"} ${spec.poolName}, which ${suspected ? "is not among the collected pools" : "does not exist"}`;
     return {
       rule: "no-pool",
       text,
       remedy: `Correct \`poolName\`. The pools are ${known}.`,
+      suspected,
       unchecked: setup.hosted,
     };
   }
   return {
     rule: "no-pool",
-    text: `selects ${describeSelector(spec)}, which matches no MachineConfigPool`,
+    text: `selects ${describeSelector(spec)}, which matches no ${suspected ? "collected " : ""}MachineConfigPool`,
+    suspected,
     remedy: `The selector is tested on a pool's own labels, not on its nodes' labels. Label one of ${known}, or correct the selector.`,
   };
 }

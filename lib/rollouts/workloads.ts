@@ -144,7 +144,9 @@ export function workloadsWithAntiAffinity(objects: Objects, capturedAt: string |
         (spec) => antiAffinityOf(spec).length > 0,
       );
       // A template that names its node bypasses the scheduler.
-      return hasTerms && object.spec?.replicas !== 0 && !template?.nodeName ? [make(object, pods, key)] : [];
+      const isScheduled =
+        !template?.nodeName && object.spec?.replicas !== 0 && !object.metadata.deletionTimestamp;
+      return hasTerms && isScheduled ? [make(object, pods, key)] : [];
     });
   }
 

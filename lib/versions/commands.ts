@@ -36,6 +36,11 @@ export function showPool(pool: Pool, cluster: Cluster): Command {
   };
 }
 
+export function showConfigMaps(names: string[], { object }: Pool): Command {
+  const namespace = object.metadata.namespace ?? "default";
+  return { on: "management", text: shell`oc get configmaps ${names} -n ${namespace} -o yaml` };
+}
+
 /** Everything that the version checks read about a cluster's pools, as one file. */
 export function collectPools(cluster: Cluster): Command {
   if (cluster.role !== "hosted") {
@@ -43,7 +48,7 @@ export function collectPools(cluster: Cluster): Command {
     return { on: ownApiOf(cluster), text: `oc get ${kinds} -o json > versions.json` };
   }
   const kinds =
-    "hostedclusters,nodepools.hypershift.openshift.io,machinedeployments.cluster.x-k8s.io,machines.cluster.x-k8s.io";
+    "hostedclusters,nodepools.hypershift.openshift.io,machinedeployments.cluster.x-k8s.io,machinesets.cluster.x-k8s.io,machines.cluster.x-k8s.io";
   return { on: "management", text: `oc get ${kinds} -A -o json > versions.json` };
 }
 

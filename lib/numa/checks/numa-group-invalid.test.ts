@@ -3,7 +3,7 @@ import { hostedCluster, nodePool, runCheck } from "@/test/builders";
 import { bySelector, guestNode, inState, operator, pool } from "@/test/numa";
 import { numaGroupInvalid } from "./numa-group-invalid";
 
-const pools = [pool("worker"), pool("cnf", { numa: "yes" })];
+const pools = [pool("master"), pool("worker"), pool("cnf", { numa: "yes" })];
 const cnf = { poolName: "cnf" };
 const run = (...objects) => runCheck(numaGroupInvalid, objects.flat());
 const annotations = (count) =>
@@ -101,4 +101,12 @@ describe("missing input", () => {
     expect(finding.confidence).toBe("suspected");
     expect(finding.evidence.at(-1).value).toContain("failed to find");
   });
+});
+
+test("a pool that a partial list lacks is only suspected to be missing, unless the operator says so", () => {
+  expect(run(pool("worker"), operator([cnf])).findings).toMatchObject([
+    { confidence: "suspected", summary: expect.stringContaining("not among the collected pools") },
+  ]);
+  const refusing = operator([cnf], inState("Degraded", "ValidationErrorUnderNodeGroups", "failed to find"));
+  expect(run(pool("worker"), refusing).findings).toMatchObject(critical("does not exist"));
 });

@@ -64,7 +64,7 @@ function faultOf(setup: NumaSetup, first: Problem, all: Problem[]): Fault {
     commands: [
       ...commandsOn(setup, SHOW_GROUPS),
       ...(setup.hosted
-        ? [{ on: "management" as const, text: "oc get nodepools -A" }]
+        ? [{ on: "management" as const, text: "oc get nodepools.hypershift.openshift.io -A" }]
         : commandsOn(setup, "oc get machineconfigpools --show-labels")),
     ],
   };

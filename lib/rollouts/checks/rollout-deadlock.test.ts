@@ -234,3 +234,12 @@ describe("missing input", () => {
     ]);
   });
 });
+
+test("a Deployment that is being deleted has no next rollout", () => {
+  const [doomed, ...rest] = web({ pods: ["a1"] });
+  expect(run(nodes("a1"), doomed, rest).findings[0].summary).toBe(
+    "The next rollout of web will hang on anti-affinity: it has 1 replica, 1 usable zone and maxUnavailable 0, so a new pod has nowhere to go.",
+  );
+  doomed.metadata.deletionTimestamp = minutesAgo(1);
+  expect(severities(nodes("a1"), doomed, rest)).toEqual([]);
+});

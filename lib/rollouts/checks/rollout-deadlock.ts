@@ -44,7 +44,7 @@ function obstacle(judgement: Judgement): string {
 function summaryOf(first: Judgement, all: Judgement[]): string {
   const alike = all.filter(({ rollout }) => rollout === first.rollout);
   const names = listed(alike.map(nameOf));
-  const example = alike.length > 1 ? `for ${nameOf(first)}, ` : "";
+  const example = alike.length > 1 ? nameOf(first) : "it";
   if (first.rollout === "stuck") {
     const later = all.length > alike.length ? ` (${all.length - alike.length} more will be)` : "";
     const subject = alike.length === 1 ? `The rollout of ${names} is` : `The rollouts of ${names} are`;
@@ -52,7 +52,7 @@ function summaryOf(first: Judgement, all: Judgement[]): string {
   }
   const { replicas, rollingUpdate } = first.workload;
   const sum = `${counted(replicas, "replica")}, ${usableDomains(first)} and maxUnavailable ${rollingUpdate?.maxUnavailable.pods}`;
-  return `The next rollout of ${names} will hang on anti-affinity: ${example}${sum} leave a new pod nowhere to go.`;
+  return `The next rollout of ${names} will hang on anti-affinity: ${example} has ${sum}, so a new pod has nowhere to go.`;
 }
 
 /** Deleting the old pod is a gamble: its ReplicaSet makes another, which may win the domain back. */

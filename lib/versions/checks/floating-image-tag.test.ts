@@ -55,3 +55,10 @@ it("does not apply to OpenShift 4", () => {
     unknowns: [],
   });
 });
+
+it("the pods and the inventory that gave them their tag are one finding, with one id", () => {
+  const cluster = [openShift3Node("m1"), masterPod("api", "m1", "v3.10")];
+  const both = run(...cluster, inventory({ openshift_pkg_version: "-3.10.0", openshift_image_tag: "v3.10" }));
+  expect(verdicts(both)).toEqual(["warning confirmed: master-api-m1 openshift_image_tag"]);
+  expect(both.findings[0].id).toBe(run(...cluster).findings[0].id);
+});

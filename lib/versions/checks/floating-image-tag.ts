@@ -1,5 +1,5 @@
 import type { Kept } from "@/lib/capture/kinds";
-import { type Check, fail, type Outcome, pass, subjectOf, unknown } from "@/lib/fleet/check";
+import { asOneFault, type Check, fail, type Outcome, pass, subjectOf, unknown } from "@/lib/fleet/check";
 import type { Cluster } from "@/lib/fleet/cluster";
 import { groupBy } from "@/lib/fleet/group-by";
 import { counted, listed } from "@/lib/fleet/wording";
@@ -24,6 +24,9 @@ import {
 /** Before 3.10 masters were RPMs too. */
 const FIRST_MINOR_WITH_STATIC_PODS = 10;
 
+/** The pods run from the tag that the inventory gave them, so both are one fault. */
+const CAUSE = "unpinned";
+
 const PINS = ["openshift_image_tag", "openshift_pkg_version"] as const;
 
 function ofPods(pods: MasterPod[], cluster: Cluster): Outcome {
@@ -31,7 +34,7 @@ function ofPods(pods: MasterPod[], cluster: Cluster): Outcome {
   if (floating.length === 0) return pass;
   const tags = [...new Set(floating.map(({ image }) => tagOfImage(image) ?? "latest"))];
   return fail({
-    cause: "pods",
+    cause: CAUSE,
     severity: "warning",
     confidence: "confirmed",
     subjects: floating.map(({ pod }) => subjectOf("Pod", pod)),
@@ -57,7 +60,7 @@ function ofInventory(inventory: Kept<"Inventory">): Outcome[] {
   const pinned = PINS.find((name) => !open.includes(name));
   return [
     fail({
-      cause: `inventory ${inventory.metadata.name}`,
+      cause: CAUSE,
       severity: "warning",
       confidence: "confirmed",
       subjects: open.map((name) => ({ kind: "Inventory variable", name })),
@@ -85,7 +88,12 @@ export const floatingImageTag: Check = {
     const pods = masterPodsOf(cluster);
     const inventories = cluster.objects.Inventory;
     if (pods.length + inventories.length > 0) {
-      return [...(pods.length > 0 ? [ofPods(pods, cluster)] : []), ...inventories.flatMap(ofInventory)];
+      const outcomes = [
+        ...(pods.length > 0 ? [ofPods(pods, cluster)] : []),
+        ...inventories.flatMap(ofInventory),
+      ];
+      const fault = asOneFault(outcomes.map((each) => (each.result === "fail" ? each.fault : undefined)));
+      return fault ? [fail(fault), ...outcomes.filter(({ result }) => result === "unknown")] : outcomes;
     }
     const minor =
       masterVersionOf(cluster, [])?.pin.minor ?? kubeletMinor(cluster.nodes[0]?.info.kubeletVersion ?? "");

@@ -104,3 +104,13 @@ describe("inventories", () => {
     expect(verdicts(run(ocVersion("v3.6.173.0.96", "v3.10.1")))).toEqual([]);
   });
 });
+
+it("an inventory's pins and the RPMs that they installed are one finding, with one id", () => {
+  const cluster = [
+    openShift3Node("n1"),
+    inventory({ openshift_image_tag: "v3.10.1", openshift_pkg_version: "-3.10.0" }),
+  ];
+  const observed = run(cluster, masterPod("api", "m1", "v3.10.1"), rpms("n1", "3.10.0"));
+  expect(verdicts(observed)).toEqual(["critical confirmed: n1 openshift_image_tag openshift_pkg_version"]);
+  expect(observed.findings[0].id).toBe(run(cluster).findings[0].id);
+});

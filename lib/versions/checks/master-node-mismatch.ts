@@ -1,13 +1,12 @@
 import type { Kept } from "@/lib/capture/kinds";
 import {
+  asOneFault,
   type Check,
   type Evidence,
-  fail,
   type Fault,
   type Gap,
-  pass,
+  outcomesOf,
   subjectOf,
-  unknown,
 } from "@/lib/fleet/check";
 import type { Cluster } from "@/lib/fleet/cluster";
 import { groupBy } from "@/lib/fleet/group-by";
@@ -103,7 +102,6 @@ function nodesDiffer(cluster: Cluster, master: MasterVersion | undefined): Fault
 }
 
 function pinsDiffer({
-  metadata,
   source,
   openshift_image_tag = "",
   openshift_pkg_version = "",
@@ -112,7 +110,7 @@ function pinsDiffer({
   if (!masters || !nodes || !conflict(masters, nodes)) return undefined;
   const variables = Object.entries({ openshift_image_tag, openshift_pkg_version });
   return {
-    cause: `inventory ${metadata.name}`,
+    cause: "nodes",
     severity: "critical",
     confidence: "confirmed",
     subjects: variables.map(([name]) => ({ kind: "Inventory variable", name })),
@@ -131,7 +129,7 @@ function clientDiffers(cluster: Cluster, master: MasterVersion | undefined): Fau
   );
   if (!output) return undefined;
   return {
-    cause: "client",
+    cause: "nodes",
     severity: "critical",
     confidence: "suspected",
     subjects: [{ kind: "Host", name: "the host that ran oc version" }],
@@ -171,13 +169,16 @@ export const masterNodeMismatch: Check = {
     if (!isOpenShift3(cluster)) return [];
     const pods = splitMasterPods(masterPodsOf(cluster));
     const master = masterVersionOf(cluster, pods.usual);
-    const faults = [
-      mastersDiffer(pods, master),
+    const signs = [
       nodesDiffer(cluster, master),
-      clientDiffers(cluster, master),
       ...cluster.objects.Inventory.map(pinsDiffer),
-    ].flatMap((fault) => (fault ? fail(fault) : []));
-    const outcomes = [...faults, ...openShift3Gaps(cluster, master).map(unknown)];
-    return outcomes.length > 0 ? outcomes : [pass];
+      clientDiffers(cluster, master),
+    ].filter((fault) => fault !== undefined);
+    const confirmedFirst = signs.toSorted((a, b) => a.confidence.localeCompare(b.confidence));
+    const faults = [mastersDiffer(pods, master), asOneFault(confirmedFirst)];
+    return outcomesOf(
+      faults.filter((fault) => fault !== undefined),
+      openShift3Gaps(cluster, master),
+    );
   },
 };

@@ -7,6 +7,7 @@ import {
   minutesAgo,
   node,
   nodePool,
+  object,
   releaseImage,
   runCheck,
 } from "@/test/builders";
@@ -386,5 +387,31 @@ describe("missing input", () => {
       unknowns: [{ howToCollect: expect.stringMatching(command) }],
     });
     expect(report.clusters[0].passed).toEqual([]);
+  });
+});
+
+describe("a NodePool with a spec.config, which may set osImageURL", () => {
+  const running = (release, ...more) =>
+    run([
+      hostedCluster("hc", "4.17.5"),
+      hostedPool("np", "4.16.2", [osOfRelease(release)], { spec: { config: [{ name: "custom-os" }] } }),
+      more,
+    ]);
+
+  it("is only suspected, with the command that shows the configuration", () => {
+    const report = running("4.15.1");
+    expect(verdicts(report)).toEqual(["warning suspected: np np-0"]);
+    expect(report.findings[0].commands).toContainEqual({
+      on: "management",
+      text: "oc get configmaps custom-os -n clusters -o yaml",
+    });
+  });
+
+  it("is confirmed when it runs the control plane's OS, and the mirror is shown", () => {
+    const env = [{ name: "MIRRORED_RELEASE_IMAGE", value: "mirror.example/release" }];
+    const spec = { template: { spec: { containers: [{ name: "server", env }] } } };
+    const report = running("4.17.5", object("Deployment", "clusters-hc/ignition-server", { spec }));
+    expect(verdicts(report)).toEqual(["critical confirmed: np np-0"]);
+    expect(report.findings[0].evidence.at(-1).value).toBe("mirror.example/release");
   });
 });

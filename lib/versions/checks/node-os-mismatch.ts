@@ -21,6 +21,7 @@ import {
   gapOf,
   listMachines,
   listNodes,
+  showConfigMaps,
   withoutPoolsGap,
 } from "../commands";
 import { judgePools, type JudgedPool, lacksPools, type VersionKnowledge } from "../judgement";
@@ -100,6 +101,21 @@ function hasControlPlanesOs({ pool, release, comparison: { runs } }: WrongCohort
   );
 }
 
+/** A MachineConfig among these may set `osImageURL`, and a Capture keeps no MachineConfig's body. */
+function customConfigsOf(pool: Pool): string[] {
+  return pool.kind === "NodePool" ? (pool.object.spec?.config ?? []).flatMap(({ name }) => name ?? []) : [];
+}
+
+/** The fixed releases still set this variable, so it fits the bug and proves nothing. */
+function mirrorEvidence({ controlPlane }: Cluster): Evidence[] {
+  const server = controlPlane?.objects.Deployment.find(({ metadata }) => metadata.name === "ignition-server");
+  const mirror = server?.spec?.template?.spec?.containers
+    ?.flatMap(({ env }) => env ?? [])
+    .find(({ name }) => name === "MIRRORED_RELEASE_IMAGE");
+  const label = "Deployment ignition-server MIRRORED_RELEASE_IMAGE (a mirror, which the bug needs)";
+  return server && mirror?.value ? [{ label, value: mirror.value, source: server.source }] : [];
+}
+
 function remedyOf(pool: Pool, { cohorts: [first], inferred }: Wrong, isKnownBug: boolean): string {
   const settle = inferred
     ? "First settle it: a table does not show which node is in which pool, so collect the Machines and add them to this snapshot."
@@ -107,7 +123,7 @@ function remedyOf(pool: Pool, { cohorts: [first], inferred }: Wrong, isKnownBug:
   const mend = isKnownBug
     ? "Update the hosted cluster to a release that has the fix for OCPBUGS-42881 and then replace the nodes, which stay wrong until then. Or move the pool to the release that its nodes already run."
     : pool.kind === "NodePool"
-      ? "Check the pool's `spec.config` for a MachineConfig that sets `osImageURL`. If there is none, replace one of the nodes and see whether the new one runs the right OS."
+      ? "Replace one of the nodes and see whether the new one runs the right OS."
       : "Compare `rpm-ostree status` on the node with `spec.osImageURL` of its rendered MachineConfig. Unless someone changed the OS on purpose, replace the node.";
   return first.comparison.confirmed ? mend : `${settle} If it holds: ${mend}`;
 }
@@ -120,17 +136,21 @@ function osFault(pool: Pool, verdict: Wrong, cluster: Cluster): Fault {
     verdict.inferred ? collectPools(cluster) : observe,
     collectRelease(first.release, cluster, pool),
   ];
+  const configs = isKnownBug ? [] : customConfigsOf(pool);
+  const mayBeIntended = configs.length > 0;
+  if (mayBeIntended) commands.push(showConfigMaps(configs, pool));
+  const ruleOut = `First rule out that it is intended: look for \`osImageURL\` in ${listed(configs)}, which the pool's \`spec.config\` names. `;
   return {
     cause: pool.name,
     severity: "critical",
-    confidence: first.comparison.confirmed ? "confirmed" : "suspected",
+    confidence: first.comparison.confirmed && !mayBeIntended ? "confirmed" : "suspected",
     subjects: [
       subjectOf(pool.kind, pool.object),
       ...verdict.cohorts.flatMap(({ nodes }) => nodes.map(({ name }) => ({ kind: "Node", name }))),
     ],
     summary: summaryOf(pool, verdict),
-    remedy: remedyOf(pool, verdict, isKnownBug),
-    evidence: evidenceOf(verdict, cluster),
+    remedy: (mayBeIntended ? ruleOut : "") + remedyOf(pool, verdict, isKnownBug),
+    evidence: [...evidenceOf(verdict, cluster), ...(isKnownBug ? mirrorEvidence(cluster) : [])],
     commands,
     ...(isKnownBug ? { bug: "OCPBUGS-42881" } : {}),
   };
@@ -166,17 +186,10 @@ export function osGap(pools: Pool[], { lack, release = "" }: Unsettled, cluster:
 
 function gapsOf(pools: JudgedPool[], cluster: Cluster): Outcome[] {
   const unsettled = pools.flatMap(({ pool, os }) => (os.result === "unknown" ? { pool, os } : []));
-  return [...groupBy(unsettled, ({ os }) => `${os.lack} ${os.release}`).values()].flatMap((alike) =>
-    alike[0]
-      ? unknown(
-          osGap(
-            alike.map(({ pool }) => pool),
-            alike[0].os,
-            cluster,
-          ),
-        )
-      : [],
-  );
+  return [...groupBy(unsettled, ({ os }) => `${os.lack} ${os.release}`).values()].map((alike) => {
+    const concerned = alike.map(({ pool }) => pool);
+    return unknown(osGap(concerned, alike[0].os, cluster));
+  });
 }
 
 export const nodeOsMismatch: Check<VersionKnowledge> = {

@@ -63,7 +63,7 @@ export const nodePoolConflict: Check = {
     }
     const contested = cluster.nodes.filter((node) => rivalsFor(node).length > 1);
     const groups = [...groupBy(contested, (node) => rivalsFor(node).join(" ")).values()];
-    const faults = groups.flatMap((nodes) => (nodes[0] ? fail(faultOf(nodes[0], nodes, cluster)) : []));
+    const faults = groups.map((nodes) => fail(faultOf(nodes[0], nodes, cluster)));
     return faults.length > 0 ? faults : [pass];
   },
 };

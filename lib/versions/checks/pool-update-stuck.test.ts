@@ -311,3 +311,49 @@ describe("NodePools", () => {
     expect(run(cluster)).toMatchObject({ findings: [], unknowns: [{ on: "management" }] });
   });
 });
+
+it("a pool that says Updating only because a node is down is settled, and its OS is judged", () => {
+  const status = {
+    machineCount: 1,
+    updatedMachineCount: 1,
+    conditions: [condition("Updating", "True", 600)],
+  };
+  const down = standaloneNode("w0", "worker", "4.16.2", {
+    ready: "Unknown",
+    readyFor: 600,
+    info: osOfRelease("4.15.1"),
+  });
+  const objects = [clusterVersion("4.16.2"), ...standalonePool("worker", "4.16.2", { status }), down];
+  expect(run(objects).clusters[0].passed).toEqual(["pool-update-stuck"]);
+  expect(verdicts(runCheck(nodeOsMismatch, objects))).toEqual(["critical confirmed: worker w0"]);
+});
+
+describe("a NodePool whose configuration the operator refuses", () => {
+  const pool = hostedPool("np", "4.16.1", undefined, {
+    spec: { release: { image: releaseImage("4.16.2") } },
+    status: {
+      conditions: [condition("UpdatingVersion", "False", 9000), condition("ValidMachineConfig", "False")],
+    },
+  });
+
+  it("is stuck, although it never says that it is updating", () => {
+    expect(run(hostedCluster("hc", "4.16.2"), pool).findings).toMatchObject([
+      { severity: "warning", summary: expect.stringMatching(/updated to 4.16.2.*ValidMachineConfig/) },
+    ]);
+  });
+
+  it("is no fault while its hosted cluster is being deleted", () => {
+    const leaving = hostedCluster("hc", "4.16.2", { metadata: { deletionTimestamp: minutesAgo(90) } });
+    expect(run(leaving, pool).findings).toEqual([]);
+  });
+});
+
+it("a stalled NodePool shows its failing payload, whose condition has an empty status", () => {
+  const conditions = [
+    condition("UpdatingConfig", "True", 90),
+    condition("ValidGeneratedPayload", "", 90, { message: "Failed to generate payload" }),
+  ];
+  const pool = hostedPool("np", "4.16.2", undefined, { status: { conditions } });
+  const [{ evidence }] = run(hostedCluster("hc", "4.16.2"), pool).findings;
+  expect(evidence.at(-1).value).toMatch(/^no status since .*\nFailed to generate payload/);
+});

@@ -14,6 +14,7 @@ import { shell } from "@/lib/kube/shell";
 import { collectNodes, collectPools, gapOf, listMachines, showPool, withoutPoolsGap } from "../commands";
 import { judgePools, lacksPools, type VersionKnowledge } from "../judgement";
 import { isOpenShift3 } from "../openshift-3/installation";
+import { isInPlace } from "../updates/node-pool";
 import { type Blockage, STALL_MINUTES } from "../updates/update";
 
 function commandsFor(
@@ -63,7 +64,7 @@ export const poolUpdateStuck: Check<VersionKnowledge> = {
     if (untimed.length === 0) return outcomes;
     const missing = `An update of ${listed(untimed.map((pool) => pool.name))} is under way, but nothing shows when a node last moved.`;
     // An update in place shows on the guest's Nodes alone.
-    const needsNodes = untimed.some((pool) => pool.kind === "NodePool" && pool.machines.length > 0);
+    const needsNodes = untimed.some((pool) => pool.kind === "NodePool" && isInPlace(pool));
     return [...outcomes, unknown(gapOf(missing, needsNodes ? collectNodes(cluster) : collectPools(cluster)))];
   },
 };

@@ -1,5 +1,14 @@
 import { describe, expect, it } from "vitest";
-import { clusterVersion, hostedCluster, merge, node, object, releaseImage, runCheck } from "@/test/builders";
+import {
+  clusterVersion,
+  hostedCluster,
+  merge,
+  node,
+  object,
+  releaseImage,
+  nodePool,
+  runCheck,
+} from "@/test/builders";
 import {
   asTableRow,
   condition,
@@ -161,5 +170,15 @@ it.each([
     findings: [],
     unknowns: [{ check: "version-skew" }],
     clusters: [{ passed: [] }],
+  });
+});
+
+it("does not pass a NodePool whose version nothing shows", () => {
+  const unversioned = nodePool("hc", "np", undefined, {
+    spec: { release: { image: "mirror.example/release:latest" } },
+  });
+  expect(runCheck(versionSkew, [hostedCluster("hc", "4.17.5"), unversioned])).toMatchObject({
+    clusters: [{ passed: [] }],
+    unknowns: [{ check: "version-skew" }],
   });
 });

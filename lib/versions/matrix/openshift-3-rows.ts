@@ -8,11 +8,13 @@ import { markWrong, matrixNode, type Raised, runningOn, tally, tallyRunning } fr
 import type { MatrixNode, UnnumberedRow } from "./model";
 
 function concernsNodes({ cause, blames }: Raised): boolean {
-  return cause === "nodes" || cause === "client" || blames.has("Inventory variable openshift_pkg_version");
+  return cause === "nodes" || blames.has("Inventory variable openshift_pkg_version");
 }
 
-function concernsMasters({ cause, blames }: Raised): boolean {
-  return cause === "masters" || cause === "pods" || blames.has("Inventory variable openshift_image_tag");
+function concernsMasters({ blames }: Raised): boolean {
+  return [...blames].some(
+    (each) => each.startsWith("Pod ") || each === "Inventory variable openshift_image_tag",
+  );
 }
 
 function statesOf(faults: Raised[], isKnown: boolean): UnnumberedRow["states"] {

@@ -188,5 +188,7 @@ export function updateOfMachineConfigPool(pool: MachineConfigPool, cluster: Clus
   // A table has no column for it, but only a paused pool has work left and is not updating.
   const looksPaused = pool.object.partial === "table" && isPending && !isTrue(pool.object, "Updating");
   if (spec?.paused || looksPaused) return pausedUpdate(pool, cluster, isPending);
-  return isPending || isTrue(pool.object, "Updating") ? rollingUpdate(pool, cluster) : SETTLED;
+  // Updating stays True for as long as any node is cordoned or NotReady, even with nothing to update.
+  const mayBeUpdating = isTrue(pool.object, "Updating") && status?.updatedMachineCount === undefined;
+  return isPending || mayBeUpdating ? rollingUpdate(pool, cluster) : SETTLED;
 }

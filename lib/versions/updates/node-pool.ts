@@ -29,7 +29,7 @@ function evidenceOf(pool: NodePool, conditions: (Condition | undefined)[]): Evid
   return conditions.flatMap((condition) => conditionEvidence(pool.name, condition, pool.object.source));
 }
 
-function isInPlace({ object }: NodePool): boolean {
+export function isInPlace({ object }: NodePool): boolean {
   return object.spec?.management?.upgradeType === "InPlace";
 }
 
@@ -108,6 +108,24 @@ function refusedRelease(pool: NodePool, requested: string | null, cluster: Clust
     evidence: evidenceOf(pool, [valid]),
     remedy:
       "Set `spec.release.image` to an image that the operator can pull and accepts. The condition says what is wrong with this one.",
+  };
+}
+
+/** While one of these is False, the operator stops before it touches the pool's Machines. */
+const PRECONDITIONS = ["UpdateManagementEnabled", "ValidArchPlatform", "ValidMachineConfig"];
+
+function refusedSpec(pool: NodePool, requested: string | null): Blockage | undefined {
+  const failing = PRECONDITIONS.map((type) => conditionOf(pool.object, type)).find(
+    (condition) => condition?.status === "False",
+  );
+  if (!failing) return undefined;
+  const what = requested && requested !== pool.version ? `be updated to ${requested}` : "take any update";
+  return {
+    severity: "warning",
+    says: `cannot ${what}: the operator refuses its spec (${failing.type} is False)`,
+    nodes: [],
+    evidence: evidenceOf(pool, [failing]),
+    remedy: "Correct what the condition names. Until then the operator changes nothing in this pool.",
   };
 }
 
@@ -193,7 +211,8 @@ function rollingUpdate(pool: NodePool, requested: string | null, cluster: Cluste
         )}`;
   const failing = ["ValidGeneratedPayload", "ReachedIgnitionEndpoint", "AllMachinesReady", "AllNodesHealthy"]
     .map((type) => conditionOf(pool.object, type))
-    .filter((condition) => condition?.status === "False");
+    // A failing ValidGeneratedPayload has an empty status, not "False".
+    .filter((condition) => condition && condition.status !== "True");
   const hasFailed = pool.machines.some((machine) => machine.status?.phase === "Failed");
   return stuck({
     severity: hasFailed ? "critical" : "warning",
@@ -208,7 +227,10 @@ function rollingUpdate(pool: NodePool, requested: string | null, cluster: Cluste
 }
 
 export function updateOfNodePool(pool: NodePool, requested: string | null, cluster: Cluster): Update {
-  if (pool.object.metadata.deletionTimestamp)
+  if (
+    pool.object.metadata.deletionTimestamp ??
+    cluster.controlPlane?.hostedCluster?.metadata.deletionTimestamp
+  )
     return { phase: "settled", nodesAreSettled: pool.nodes.length === 0 };
   const failure =
     failedInPlace(pool) ?? (awaitsInPlaceUpdate(pool) ? deadUpgradePods(pool, cluster) : undefined);
@@ -219,7 +241,7 @@ export function updateOfNodePool(pool: NodePool, requested: string | null, clust
     awaitsInPlaceUpdate(pool) ||
     hasOldMachines(pool);
   if (isPaused(pool, cluster)) return pausedUpdate(pool, requested, !isMoving);
-  const refusal = refusedRelease(pool, requested, cluster);
+  const refusal = refusedRelease(pool, requested, cluster) ?? refusedSpec(pool, requested);
   if (refusal) return { phase: "stuck", nodesAreSettled: !isMoving, blockage: refusal };
   // The operator may not have seen a new request yet.
   const isRequested =

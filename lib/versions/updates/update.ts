@@ -1,7 +1,7 @@
 import type { Evidence, Severity } from "@/lib/fleet/check";
 import type { Cluster, ClusterNode } from "@/lib/fleet/cluster";
 import { duration, utc } from "@/lib/fleet/wording";
-import { conditionOf, minutesBetween } from "@/lib/kube/conditions";
+import { conditionOf, minutesBetween, newestTime } from "@/lib/kube/conditions";
 import type { Condition } from "@/lib/kube/types";
 import { ANNOTATION } from "@/lib/kube/well-known";
 import { annotationOf } from "../node-os";
@@ -45,7 +45,7 @@ export function conditionEvidence(
   if (!condition) return [];
   const { type, status, reason, message, lastTransitionTime: time } = condition;
   const since = time && !Number.isNaN(Date.parse(time)) ? ` since ${utc(time)}` : "";
-  const head = `${status}${reason ? ` (${reason})` : ""}${since}`;
+  const head = `${status || "no status"}${reason ? ` (${reason})` : ""}${since}`;
   return [
     { label: `${owner} condition ${type}`, value: message ? `${head}\n${message.trim()}` : head, source },
   ];
@@ -102,10 +102,9 @@ export interface Stall {
 
 /** Null while the newest of these times is recent. */
 export function stallSince(times: (string | undefined)[], cluster: Cluster, source: string): Stall | null {
-  const newest = times.reduce((most, time) => Math.max(most, Date.parse(time ?? "") || 0), 0);
-  const last = new Date(newest).toISOString();
+  const last = newestTime(times);
   const minutes = minutesBetween(last, cluster.capturedAt);
-  if (newest === 0 || minutes === null || minutes < STALL_MINUTES) return null;
+  if (last === null || minutes === null || minutes < STALL_MINUTES) return null;
   const value = `${utc(last)}, ${duration(minutes)} before the capture`;
   return { length: duration(minutes), evidence: { label: "Last sign of progress", value, source } };
 }

@@ -8,8 +8,8 @@ import {
   parseOsImage,
 } from "@/lib/release/node-info";
 import { compareVersions, minorIndex, parseVersion, versionOfImage } from "@/lib/release/version";
-import { controlPlaneTarget, versionObjectOf, versionStatusOf } from "./declared";
-import { isMaster } from "./node-os";
+import { controlPlaneTarget, versionObjectOf, versionStatusOf } from "../declared";
+import { isMaster } from "../node-os";
 
 /** ValidateVersionSkew in HyperShift's support/supportedversion. */
 export const NODE_POOL_SKEW = 3;

@@ -4,6 +4,7 @@ import { existsSync, mkdirSync, statSync } from "node:fs";
 import { parseArgs } from "node:util";
 import { peakMegabytes, startBrowser, timeCheck, timeOmc, timeTar } from "./archive-parts/contenders";
 import { generate, type Shape } from "./archive-parts/generate";
+import { ratio, report } from "./shared/results";
 
 const CACHE = ".cache/bench";
 const options = { real: { type: "string" }, omc: { type: "string" } } as const;
@@ -24,16 +25,6 @@ async function medians(rounds: number, contenders: (() => number | Promise<numbe
     for (const [index, time] of contenders.entries()) seconds[index].push(await time());
   }
   return seconds.map((all) => all.sort((a, b) => a - b)[Math.floor(rounds / 2)]);
-}
-
-function report(what: string, value: number, limit: number | undefined, detail: string): void {
-  const verdict = limit === undefined ? "" : `${value <= limit ? "within" : "MISSES"} ${limit}`;
-  console.log(`${what.padEnd(44)} ${value.toFixed(2).padStart(7)}  ${verdict.padEnd(11)} ${detail}`);
-  if (limit !== undefined && !(value <= limit)) process.exitCode = 1;
-}
-
-function ratio(what: string, seconds: number, baseline: number, limit?: number): void {
-  report(what, seconds / baseline, limit, `${seconds.toFixed(2)} s / ${baseline.toFixed(2)} s`);
 }
 
 const sample = real ?? (await generated({ scale: 1, logBytes: 75e6 }));

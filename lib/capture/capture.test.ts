@@ -2,8 +2,8 @@ import { describe, expect, test } from "vitest";
 import { bundledBuilds } from "@/lib/mcs-hash/builds";
 import { hashUnderEveryBuild } from "@/lib/mcs-hash/hash";
 import { hostedCluster, machineConfigPool, node, object, root } from "@/test/builders";
+import { packCapture } from "@/lib/store/packing";
 import { captureOf, captureSchema } from "./capture";
-import { captureDigest } from "./digest";
 import { kindOf } from "./kinds";
 import { RootBuilder } from "./root-builder";
 
@@ -134,7 +134,7 @@ test("the digest ignores time, heartbeats and resource versions, and nothing els
         status: { conditions: [{ type: "Ready", status, lastHeartbeatTime: time }] },
       },
     );
-    return captureDigest(captureOf("x", [root([pulled], { capturedAt: time })]));
+    return packCapture(captureOf("x", [root([pulled], { capturedAt: time })])).digest;
   };
   expect(pull("2025-01-01T00:00:00Z", "1", "True")).toBe(pull("2025-01-02T00:00:00Z", "2", "True"));
   expect(pull("2025-01-01T00:00:00Z", "1", "True")).not.toBe(pull("2025-01-01T00:00:00Z", "1", "False"));

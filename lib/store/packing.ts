@@ -1,7 +1,7 @@
 // Captures and reports at rest. These block, so the server calls them in worker threads.
+import { createHash } from "node:crypto";
 import { gunzipSync, gzipSync } from "node:zlib";
 import type { Capture } from "@/lib/capture/capture";
-import { captureDigest } from "@/lib/capture/digest";
 import type { Report } from "@/lib/report/report";
 import { capturedAtOf, type Counts, countsOf, verdictOf } from "@/lib/report/verdict";
 import type { ClusterSummary } from "./fleet/summaries";
@@ -29,9 +29,15 @@ export interface PackedReport {
   clusters?: ClusterSummary[];
 }
 
+// Cut from the text, since a replacer makes JSON.stringify several times slower. Inside a string a quote is escaped.
+const VOLATILE = /"(?:capturedAt|resourceVersion|lastHeartbeatTime)":(?:"[^"\\]*"|null)/g;
+
+/** The digest is equal for two pulls between which nothing changed but the time. */
 export function packCapture(capture: Capture): PackedCapture {
   const rootTimes = capture.roots.map((root) => root.capturedAt);
-  return { digest: captureDigest(capture), body: gzipSync(JSON.stringify(capture)), rootTimes };
+  const json = JSON.stringify(capture);
+  const digest = createHash("sha256").update(json.replace(VOLATILE, "")).digest("hex");
+  return { digest, body: gzipSync(json), rootTimes };
 }
 
 export function unpackCapture({ body, rootTimes }: PackedCapture): Capture {

@@ -80,6 +80,8 @@ export const TASKS = {
   /** The report, with what the fleet keeps of each cluster. */
   firstReport(material: Material): PackedReport {
     const { fleet, report, knowledge } = analysisOf(material);
+    // Nobody is reading a pull yet, and its thread needs the room for the next one.
+    last = undefined;
     const screens = new Map(fleet.clusters.map((cluster) => [cluster.key, screensOf(cluster, knowledge)]));
     return { ...packReport(report), clusters: summariseClusters(report, (key) => screens.get(key) ?? []) };
   },

@@ -5,7 +5,7 @@ import path from "node:path";
 import { gzipSync } from "node:zlib";
 import { afterEach, beforeEach, describe, expect, test, vi } from "vitest";
 import { captureSchema } from "@/lib/capture/capture";
-import { captureDigest } from "@/lib/capture/digest";
+import { packCapture } from "@/lib/store/packing";
 import { refuse, startFaultyApi } from "@/test/faulty-api";
 import { writeKubeconfig } from "@/test/kubeconfig";
 import { pull } from "./pull";
@@ -56,7 +56,7 @@ test("gives a valid Capture, the same each time, and reports progress", async ()
   expect(capture.roots[0].objects.HostedCluster[0].source).toBe(
     "/apis/hypershift.openshift.io/v1beta1/namespaces/ocm-mgmt-01-1/hostedclusters/tenant-0001",
   );
-  expect(captureDigest(await pullOne())).toBe(captureDigest(capture));
+  expect(packCapture(await pullOne()).digest).toBe(packCapture(capture).digest);
   expect([...new Set(progress.map(({ phase }) => phase))]).toEqual(["connecting", "waiting", "reading"]);
   expect(progress.at(-1).objects).toBe(Object.values(capture.roots[0].objects).flat().length);
 });

@@ -47,7 +47,9 @@ export async function up(db: Kysely<unknown>): Promise<void> {
     .addColumn("details", "text", required)
     .addPrimaryKeyConstraint("fleet_clusters_key", ["scope", "cluster_key"])
     .execute();
-  await index("fleet_clusters", "urgency", ["scope", "urgency", "name", "cluster_key", "version_order"]);
+  // The table's usual order, then what it is filtered by, so that a row that does not match is never read.
+  const filtered = ["version_order", "terms_id", "live", "source"];
+  await index("fleet_clusters", "urgency", ["scope", "urgency", "name", "cluster_key", ...filtered]);
   await index("fleet_clusters", "version", ["scope", "version_order", "version", "urgency"]);
   await index("fleet_clusters", "source", ["scope", "live", "source", "stale", "seen_at"]);
   await index("fleet_clusters", "snapshot", ["snapshot_id", "scope"]);

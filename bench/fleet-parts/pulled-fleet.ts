@@ -1,0 +1,57 @@
+import { readdirSync, readFileSync, rmSync, statSync } from "node:fs";
+import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { scratchDir, startServer } from "@/test/server";
+import { startStandIn } from "../stand-in/start";
+
+export type PulledFleet = Awaited<ReturnType<typeof pullFleet>>;
+
+/** Starts the real server on a stand-in with this many management clusters, and waits until it has pulled them all. */
+export async function pullFleet(clusters: number) {
+  const dataDir = scratchDir();
+  const kubeconfig = join(dataDir, "kubeconfig");
+  const standIn = await startStandIn({ kubeconfig, clusters });
+  const server = await startServer({
+    dataDir,
+    args: ["--kubeconfig", kubeconfig, "--pull-interval", "10000"],
+  });
+  const started = performance.now();
+  const sources = async () => (await server.request("/api/v1/sources")).json.items;
+
+  async function stop(): Promise<void> {
+    await Promise.all([server.stop(), standIn.stop()]);
+    rmSync(dataDir, { recursive: true });
+  }
+
+  /** Until no source is queued or being pulled. */
+  async function settled(): Promise<void> {
+    for (;;) {
+      await sleep(500);
+      const all = await sources();
+      const failed = all.find(({ error }) => error);
+      if (failed) throw new Error(`${failed.name} could not be pulled: ${failed.error.message}`);
+      if (all.every(({ snapshot, queued, progress }) => snapshot && !queued && !progress)) return;
+    }
+  }
+
+  await settled().catch(async (error) => {
+    await stop();
+    throw error;
+  });
+  return {
+    server,
+    pullSeconds: (performance.now() - started) / 1000,
+    sources,
+    stop,
+    async pullAgain(count: number): Promise<void> {
+      for (const { name } of (await sources()).slice(0, count))
+        await server.request("/api/v1/sources/pull", { method: "POST", body: JSON.stringify({ name }) });
+      await settled();
+    },
+    /** Of the whole process, worker threads included. Only Linux keeps it. */
+    peakMegabytes: () =>
+      (Number(/VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${server.pid}/status`, "utf8"))[1]) * 1024) / 1e6,
+    storeMegabytes: () =>
+      readdirSync(dataDir).reduce((sum, name) => sum + statSync(join(dataDir, name)).size, 0) / 1e6,
+  };
+}

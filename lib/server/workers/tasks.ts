@@ -44,11 +44,16 @@ interface Analysis {
   report: Report;
 }
 
-// A reader moves between the screens of one snapshot, so the last one is kept.
-let last: { key: string; fleet: Fleet; report?: Report } | undefined;
+interface Loaded {
+  key: string;
+  fleet: Fleet;
+  report?: Report;
+}
 
-export function analysisOf({ captures, files, only }: Material): Analysis {
-  const knowledge = knowledgeWith(files);
+// A reader moves between the screens of one snapshot, so the last one is kept.
+let last: Loaded | undefined;
+
+function load({ captures }: Material, knowledge: Knowledge): Loaded {
   const key = JSON.stringify([
     captures.map(({ digest, rootTimes }) => [digest, rootTimes]),
     analysedWith(knowledge),
@@ -57,11 +62,20 @@ export function analysisOf({ captures, files, only }: Material): Analysis {
     last = undefined;
     last = { key, fleet: buildFleet(captures.map(unpackCapture)) };
   }
-  if (!only)
-    return { fleet: last.fleet, knowledge, report: (last.report ??= analyse(last.fleet, knowledge)) };
+  return last;
+}
+
+function narrowed(fleet: Fleet, only: string[] | undefined): Fleet {
   const wanted = new Set(only);
-  const fleet = { ...last.fleet, clusters: last.fleet.clusters.filter((cluster) => wanted.has(cluster.key)) };
-  return { fleet, knowledge, report: analyse(fleet, knowledge) };
+  return only ? { ...fleet, clusters: fleet.clusters.filter(({ key }) => wanted.has(key)) } : fleet;
+}
+
+function analysisOf(material: Material): Analysis {
+  const knowledge = knowledgeWith(material.files);
+  const loaded = load(material, knowledge);
+  const fleet = narrowed(loaded.fleet, material.only);
+  const report = material.only ? analyse(fleet, knowledge) : (loaded.report ??= analyse(fleet, knowledge));
+  return { fleet, knowledge, report };
 }
 
 export const TASKS = {
@@ -133,7 +147,8 @@ export const TASKS = {
     builds,
     ...material
   }: Material & { target: PreflightTarget; builds?: string }): Preflight {
-    const { fleet, knowledge } = analysisOf(material);
+    const knowledge = knowledgeWith(material.files);
+    const fleet = narrowed(load(material, knowledge).fleet, material.only);
     const pinned = builds === undefined ? undefined : tableAtVersion(material.files.builds, builds);
     return preflight(fleet, target, pinned ?? knowledge.builds);
   },

@@ -83,6 +83,11 @@ test("a preflight exports, and its link outlasts an added build", async ({ page,
   }
   await colleague.getByRole("link", { name: "demo", exact: true }).click();
   await expect(colleague.getByRole("dialog")).toContainText('"imageStreamImportMode":""');
+
+  await page.getByRole("button", { name: "Remove the file with v0.2.0" }).click();
+  await expect(page.getByRole("row", { name: /v0\.2\.0/ })).toBeHidden();
+  await colleague.reload();
+  await expect(colleague.getByText(/which this server no longer has/)).toBeVisible();
   await colleague.context().close();
 });
 

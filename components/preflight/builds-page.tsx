@@ -9,11 +9,12 @@ import { CommandLine } from "@/components/ui/command-line";
 import { CsvButton } from "@/components/ui/csv-button";
 import { Notice } from "@/components/ui/notice";
 import { Section } from "@/components/ui/page-header";
-import { addBuildFile } from "@/lib/api/endpoints/preflight";
+import { addBuildFile } from "@/lib/api/endpoints/builds";
 import { useApiAction } from "@/lib/api/hooks";
 import { listed } from "@/lib/fleet/wording";
 import { tagRange } from "@/lib/hashes/describe";
 import { type Build, buildFileSchema, bundledBuilds } from "@/lib/mcs-hash/builds";
+import { AddedBuildFiles } from "./added-build-files";
 import { HashToolsHeader } from "./hash-tools";
 import { useBuilds } from "./use-builds";
 
@@ -85,6 +86,7 @@ export function BuildsPage(): ReactNode {
       <ForEditors to="add a build">
         <AddBuildFile />
       </ForEditors>
+      <AddedBuildFiles />
       <Section
         title={`Known builds, version ${table.version}`}
         aside={<CsvButton name="builds" rows={() => [COLUMNS, ...rows]} />}

@@ -8,7 +8,7 @@ export { type BuildFile, buildFileSchema } from "./build-file";
 
 /** A set of openshift/hypershift commits that hash alike. One source gives both the operators. */
 export interface Build extends GoDialect {
-  /** Only a label: ocp-4.22 is also HyperShift Operator v0.1.75. */
+  /** A name to show. Go by `tags` and `releases` for what ships it. */
   id: string;
   /** The day of the commit that the layout was read from. */
   date: string;
@@ -82,7 +82,7 @@ export function addBuilds(table: BuildTable, files: BuildFile[]): BuildTable {
   };
 }
 
-/** Files are only ever added, so an earlier version of the table is the bundled builds and the first few files. */
+/** An earlier version of the table is the bundled builds and the first few files, unless one of those was removed. */
 export function tableAtVersion(files: BuildFile[], version: string): BuildTable | undefined {
   const count = [0, ...files.map((_, index) => index + 1)].find(
     (each) => versionWith(bundledBuilds, files.slice(0, each)) === version,

@@ -89,7 +89,7 @@ function isEmpty(text: string, type: Layout): boolean {
   return text === "null" || (!("pointer" in type) && (text === "[]" || text === "{}"));
 }
 
-/** Whether omitzero drops the value. An empty list that is present is not zero. */
+/** Whether omitzero drops the value. It keeps `[]`, since only a nil slice is zero in Go. */
 function isZero(value: unknown, type: Layout): boolean {
   if (isAbsent(value)) return true;
   if (type === "duration") return parseDuration(String(value)) === 0n;

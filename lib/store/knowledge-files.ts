@@ -2,6 +2,11 @@ import { digestOf } from "@/lib/capture/digest";
 import type { KnowledgeFiles } from "@/lib/report/knowledge";
 import type { Database } from "./tables";
 
+/** What the store keeps a file under. */
+export function digestOfFile(file: KnowledgeFiles[keyof KnowledgeFiles][number]): string {
+  return digestOf(JSON.stringify(file));
+}
+
 export async function addKnowledgeFile<Kind extends keyof KnowledgeFiles>(
   db: Database,
   kind: Kind,
@@ -10,7 +15,7 @@ export async function addKnowledgeFile<Kind extends keyof KnowledgeFiles>(
   const body = JSON.stringify(file);
   await db
     .insertInto("knowledge_files")
-    .values({ digest: digestOf(body), kind, body, added_at: new Date().toISOString() })
+    .values({ digest: digestOfFile(file), kind, body, added_at: new Date().toISOString() })
     .onConflict((conflict) => conflict.column("digest").doNothing())
     .execute();
 }

@@ -1,6 +1,5 @@
 import { z } from "zod";
 import type { Preflight } from "@/lib/hashes/preflight";
-import { buildFileSchema } from "@/lib/mcs-hash/build-file";
 import { endpoint, userText } from "../endpoint";
 import { snapshotParams } from "./snapshots";
 
@@ -27,22 +26,4 @@ export const getPreflightCsv = endpoint({
   params: snapshotParams,
   query: preflightQuery,
   response: "text/csv",
-});
-
-export const listBuildFiles = endpoint({
-  method: "GET",
-  path: "/api/v1/builds",
-  summary: "The build files that this server has beside its bundled builds",
-  access: "reader",
-  response: z.object({ files: z.array(buildFileSchema) }),
-});
-
-export const addBuildFile = endpoint({
-  method: "POST",
-  path: "/api/v1/builds",
-  summary: "Keep a file from `skewscope builds add`",
-  access: "editor",
-  body: buildFileSchema,
-  response: z.object({ added: z.array(z.string()) }),
-  status: 201,
 });

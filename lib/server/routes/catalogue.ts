@@ -1,16 +1,10 @@
 import { ApiError } from "@/lib/api/endpoint";
 import * as api from "@/lib/api/endpoints/catalogue";
-import { digestOf } from "@/lib/capture/digest";
-import { addFacts, bundledCatalogue, type CatalogueFile } from "@/lib/release/catalogue";
+import { addFacts, bundledCatalogue } from "@/lib/release/catalogue";
 import { searchFacts } from "@/lib/release/describe";
-import { addKnowledgeFile, removeKnowledgeFile } from "@/lib/store/knowledge-files";
+import { addKnowledgeFile, digestOfFile, removeKnowledgeFile } from "@/lib/store/knowledge-files";
 import { route } from "../route";
 import { knowledgeFilesOf } from "../services";
-
-/** What the store keeps a file under. */
-function digestOfFile(file: CatalogueFile): string {
-  return digestOf(JSON.stringify(file));
-}
 
 export const catalogueRoutes = [
   route(api.getCatalogue, async ({ query: { q, offset, limit } }, services) => {

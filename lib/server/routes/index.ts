@@ -2,6 +2,7 @@ import { getOpenApi } from "@/lib/api/endpoints/service";
 import { openApiDocument } from "../openapi";
 import { type Route, route } from "../route";
 import { accessRoutes } from "./access";
+import { buildRoutes } from "./builds";
 import { exportRoutes } from "./exports";
 import { fleetRoutes } from "./fleet";
 import { historyRoutes } from "./history";
@@ -29,5 +30,6 @@ export const ROUTES: Route[] = [
   ...sourceRoutes,
   ...catalogueRoutes,
   ...preflightRoutes,
+  ...buildRoutes,
   // One line for each file of this folder.
 ];

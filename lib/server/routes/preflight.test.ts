@@ -46,6 +46,23 @@ it("uses an added build, except for a link that was made before it", async () =>
   }
 });
 
+it("removes a build file, which changes only the links that were made with it", async () => {
+  const ask = async (builds = "") =>
+    (await server.request(`${path}?operator=v0.3.0${builds && `&builds=${encodeURIComponent(builds)}`}`))
+      .json;
+  const before = await ask();
+  const build = { ...findBuild(bundledBuilds, "main")!, id: "v0.3.0", tags: ["v0.3.0"], commits: [] };
+  const { digest } = (await addFile(packBuilds([build]))).json;
+  const during = await ask();
+  expect(during.clusters).toMatchObject([{ verdict: "safe" }]);
+  expect((await server.request("/api/v1/builds")).json.files.at(-1).digest).toBe(digest);
+
+  const remove = () => server.request(`/api/v1/builds/${digest}`, { method: "DELETE" });
+  expect([(await remove()).status, (await remove()).status]).toEqual([200, 404]);
+  expect(await ask(before.analysedWith.builds)).toEqual(before);
+  expect(await ask(during.analysedWith.builds)).toEqual(before);
+});
+
 it("predicts for the whole fleet, and a frozen fleet keeps its answer", async () => {
   const verdicts = async (id) =>
     (await server.request(`/api/v1/snapshots/${id}/preflight?operator=v0.1.54`)).json.groups.map(

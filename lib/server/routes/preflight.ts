@@ -4,10 +4,9 @@ import { mergePreflights, type Preflight } from "@/lib/hashes/preflight";
 import { preflightRows } from "@/lib/hashes/preflight-summary";
 import { toCsv } from "@/lib/report/csv";
 import { LATEST } from "@/lib/store/fleet/tables";
-import { addKnowledgeFile } from "@/lib/store/knowledge-files";
 import { materialsOf } from "../analysis";
 import { type Call, route } from "../route";
-import { knowledgeFilesOf, type Services } from "../services";
+import type { Services } from "../services";
 import { requireSnapshot } from "./snapshots";
 
 async function predict(
@@ -45,12 +44,5 @@ export const preflightRoutes = [
       "content-disposition": 'attachment; filename="skewscope-preflight.csv"',
     };
     return new Response(toCsv(preflightRows(await predict(call, services))), { headers });
-  }),
-
-  route(api.listBuildFiles, async (_, services) => ({ files: (await knowledgeFilesOf(services)).builds })),
-
-  route(api.addBuildFile, async ({ body }, { db }) => {
-    await addKnowledgeFile(db, "builds", body);
-    return { added: body.builds.map(({ id }) => id) };
   }),
 ];

@@ -8,7 +8,7 @@ const input = listOf(configured(REGISTRIES), configured({}, "4.17.15", {}, "plai
 
 describe("preflight", () => {
   it.each([
-    [["--operator", "v0.1.55"], 0, "the hashes would agree on all 2 hosted clusters"],
+    [["--operator", "v0.1.55"], 0, "no hash mismatch is predicted for any of the 2 hosted clusters"],
     [
       ["--operator", "v0.1.54"],
       1,

@@ -8,7 +8,8 @@ import { Section } from "@/components/ui/page-header";
 import { pushHref, useQueryHref } from "@/components/ui/query-link";
 import { Time } from "@/components/ui/text";
 import { counted } from "@/lib/fleet/wording";
-import type { PredictedSide, PreflightCluster } from "@/lib/hashes/preflight";
+import type { PreflightCluster } from "@/lib/hashes/preflight";
+import type { PredictedSide } from "@/lib/hashes/preflight-verdict";
 import { VerdictBadge } from "./verdict-badge";
 
 function PredictedHash({ name, side }: { name: string; side: PredictedSide }): ReactNode {

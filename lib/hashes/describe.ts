@@ -1,11 +1,9 @@
 // The words for a diagnosis that the checks, the screen and preflight share.
-import type { Command, Evidence, Gap } from "@/lib/fleet/check";
-import type { Cluster } from "@/lib/fleet/cluster";
+import type { Evidence } from "@/lib/fleet/check";
 import { duration, listed } from "@/lib/fleet/wording";
-import { shell } from "@/lib/kube/shell";
 import type { Build } from "@/lib/mcs-hash/builds";
 import type { Side } from "./cross-check";
-import { type Diagnosis, isIdentified } from "./diagnose";
+import type { Diagnosis } from "./diagnose";
 import type { Identity } from "./identify";
 import type { Failure } from "./observe";
 import { type Configuration, type Prediction, recompute } from "./recompute";
@@ -62,22 +60,31 @@ export function whyUnexplained({ declared, operator, controlPlane }: Diagnosis):
     return `neither can be recomputed, because ${whyNoHash(declared)}`;
   const strange = [controlPlane, operator].filter((side) => !side.recognised);
   const hashes = strange.map((side) => side.observed[0]?.hash || "an empty hash");
+  const lacksHash = (build: Build): boolean => recompute(declared, build).hash === null;
+  if (declared.altered && strange.some(({ builds }) => builds.some(lacksHash)))
+    return `${hashes.join(" and ")} cannot be recomputed, because ${whyNoHash(declared)}`;
   return hashes.length > 0
     ? `no known build reproduces ${hashes.join(" or ")}`
     : "no known build explains it";
 }
 
+function noteOn({ recognised, lacks }: Side, configuration: Configuration | null): string {
+  if (recognised || !configuration || configuration.altered?.why === "obfuscated") return "";
+  return lacks
+    ? ` (the hash of today's configuration without ${lacks})`
+    : " (no known build gives this for today's configuration)";
+}
+
 function sideEvidence(name: string, side: Side, configuration: Configuration | null): Evidence[] {
-  const canRecompute = configuration && configuration.altered?.why !== "obfuscated";
-  const note =
-    canRecompute && !side.recognised ? " (no known build gives this for today's configuration)" : "";
+  const noteOf = (hash: string): string =>
+    side.lacks && hash !== side.observed[0]?.hash ? "" : noteOn(side, configuration);
   const recomputed = configuration ? side.builds.map((build) => recompute(configuration, build)) : [];
   const hashes = [...new Set(recomputed.flatMap(({ hash }) => hash ?? []))];
   const rows = [
     { label: `Build of the ${name}`, value: describeIdentity(side), source: side.source || "not collected" },
     ...side.observed.slice(0, 3).map(({ hash, how, source }) => ({
       label: `Hash that the ${name} wrote, from ${how}`,
-      value: `${hash || "none"}${note}`,
+      value: `${hash || "none"}${noteOf(hash)}`,
       source,
     })),
   ];
@@ -97,65 +104,4 @@ export function evidenceOf({ operator, controlPlane, declared, copied, failures 
     ...sideEvidence(OPERATOR, operator, declared),
     ...sideEvidence(CONTROL_PLANE, controlPlane, copied ?? declared),
   ];
-}
-
-const namespaceOf = (cluster: Cluster): string =>
-  cluster.controlPlane?.namespace ?? "CONTROL_PLANE_NAMESPACE";
-
-export function confirmingCommands(cluster: Cluster): Command[] {
-  const namespace = namespaceOf(cluster);
-  const tokens = `go-template={{range .items}}{{$name := .metadata.name}}{{with .data}}{{with index . "hc-configuration-hash"}}{{$name}} {{base64decode .}}{{"\\n"}}{{end}}{{end}}{{end}}`;
-  return [
-    shell`oc get configmap machine-config-server -n ${namespace} -o ${"jsonpath={.data.configuration-hash}"}`,
-    shell`oc get secrets -n ${namespace} -o ${tokens}`,
-    shell`oc get configmap supported-versions -n hypershift -o ${"jsonpath={.data.server-version}"}`,
-  ].map((text) => ({ on: "management", text }));
-}
-
-export function configMapGap(cluster: Cluster, missing: string): Gap {
-  const howToCollect = shell`oc get configmap machine-config-server -n ${namespaceOf(cluster)} -o yaml`;
-  return { missing, howToCollect, on: "management" };
-}
-
-export const hostedClusterGap: Gap = {
-  missing: "The HostedCluster's spec.configuration was not collected.",
-  howToCollect: "oc get hostedclusters,hostedcontrolplanes,nodepools -A -o yaml",
-  on: "management",
-};
-
-function unknownBuildGap(missing: string, ref: string): Gap {
-  return { missing, howToCollect: shell`skewscope builds add ./hypershift ${ref}`, on: "anywhere" };
-}
-
-/** What keeps a diagnosis from telling. */
-export function gapOf(cluster: Cluster, { declared, operator, controlPlane, predictions }: Diagnosis): Gap {
-  if (!declared) return hostedClusterGap;
-  if (operator.basis === "none" && operator.ref) {
-    return unknownBuildGap(
-      `The ${OPERATOR} runs ${shortRef(operator.ref)}, which is not a known build.`,
-      operator.ref,
-    );
-  }
-  if (!isIdentified(operator)) {
-    return {
-      missing: `Nothing collected says for sure which build the ${OPERATOR} runs.`,
-      howToCollect: "oc get configmap/supported-versions deployment/operator -n hypershift -o yaml",
-      on: "management",
-    };
-  }
-  if (predictions.some(({ agrees }) => agrees === null)) {
-    return { ...hostedClusterGap, missing: "The spec.configuration that was collected is not valid." };
-  }
-  if (controlPlane.observed.length === 0) {
-    const why =
-      controlPlane.builds.length > 0
-        ? "its possible builds differ on this configuration"
-        : "its build is not known";
-    return configMapGap(cluster, `The ${CONTROL_PLANE}'s hash was not collected, and ${why}.`);
-  }
-  return {
-    missing: `The ${CONTROL_PLANE}'s build is not known, and its hash could not be reproduced.`,
-    howToCollect: shell`oc adm inspect ${`ns/${namespaceOf(cluster)}`}`,
-    on: "management",
-  };
 }

@@ -3,8 +3,16 @@ import { ANNOTATION } from "@/lib/kube/well-known";
 import type { BuildTable } from "@/lib/mcs-hash/builds";
 import { minorIndex } from "@/lib/release/version";
 import { couldHaveWritten, crossCheck, type Side } from "./cross-check";
-import { controlPlaneRelease, identifyControlPlane, identifyOperator, pinnedImage } from "./identify";
+import {
+  controlPlaneRelease,
+  identifyControlPlane,
+  identifyOperator,
+  isExact,
+  isIdentified,
+  pinnedImage,
+} from "./identify";
 import { type Failure, observe, type Observed } from "./observe";
+import { type Obstacles, obstaclesOf } from "./obstacles";
 import { type Configuration, configurationsOf, predict, type Prediction } from "./recompute";
 
 /** How long `A != B` may last after an edit before it stops looking like a race. */
@@ -22,7 +30,7 @@ export type Verdict =
   /** The builds hash this configuration differently. */
   | { state: "mismatch"; confirmed: boolean; prediction: Prediction }
   /** The builds agree, but these objects hold another hash. None do if only a condition is out of date. */
-  | { state: "stale"; lagging: Observed[] }
+  | { state: "stale"; lagging: Observed[]; expected: string }
   /** Two observed hashes differ, and the known builds do not say why. */
   | { state: "unexplained"; settled: boolean }
   | { state: "unknown" };
@@ -36,17 +44,25 @@ interface Facts {
   failures: Failure[];
   /** One for each pair of builds that the operators may be. */
   predictions: Prediction[];
+  obstacles: Obstacles;
   edited: boolean;
   settled: boolean;
 }
 
 export interface Diagnosis extends Facts {
   verdict: Verdict;
+  /** Why its control plane checks no hash, whichever HyperShift Operator runs. */
+  unchecked: string | undefined;
 }
 
-/** Known by name, rather than guessed from an installer or from one hash. */
-export function isIdentified({ basis }: Pick<Side, "basis">): boolean {
-  return basis === "reported" || basis === "image" || basis === "release";
+/** The HyperShift Operator writes its hash from v0.1.23, and an empty one skips the check. */
+const writesNoToken = ({ ref, observed }: Side): boolean =>
+  observed.length === 0 && Number(/^v?0\.1\.(\d+)$/.exec(ref ?? "")?.[1]) < 23;
+
+/** Whether what it wrote is known to be out of date, and is not the work of a build that the table lacks. */
+export function isSurelyBehind(side: Side): boolean {
+  const wroteNothing = side.observed.every(({ hash }) => hash === "");
+  return isExact(side) || side.recognised || side.lacks !== undefined || wroteNothing;
 }
 
 /** v0.1.23 to v0.1.31 write their hash only when they create a token Secret (OCPBUGS-33377). */
@@ -72,18 +88,26 @@ function isConfirmed(
 
 /** For operators that would agree on `expected`: whether what differs can be put down to one being behind. */
 function judgeLag(facts: Facts, expected: (string | null)[]): Verdict | undefined {
-  const { operator, controlPlane, failures, edited, settled } = facts;
-  if (expected.includes(null)) return undefined;
+  const { operator, controlPlane, failures, obstacles, edited, settled } = facts;
+  const [current] = expected;
+  if (!current || expected.includes(null)) return undefined;
   const isLagging = ({ hash }: Observed): boolean => !expected.includes(hash);
   const lagging = [...controlPlane.observed, ...operator.observed].filter(isLagging);
-  if (lagging.length === 0) return failures.length > 0 ? { state: "stale", lagging } : undefined;
+  const stale: Verdict = { state: "stale", lagging, expected: current };
+  if (lagging.length === 0) return failures.length > 0 ? stale : undefined;
 
-  const behind = [controlPlane, operator].filter((side) => side.observed.some(isLagging));
-  const hasCause = (side: Side): boolean => edited || side.recognised || neverRefreshesToken(side);
+  const behind = (["controlPlane", "operator"] as const).filter((name) =>
+    facts[name].observed.some(isLagging),
+  );
+  // Nearly every HostedCluster has been edited at some time, so that alone explains no lasting difference.
+  const hasCause = (name: keyof Obstacles): boolean =>
+    facts[name].recognised ||
+    neverRefreshesToken(facts[name]) ||
+    (edited && (obstacles[name] !== undefined || isSurelyBehind(facts[name])));
   // With neither hash reproduced, nothing shows that the builds are what they seem.
   const hasAnchor = operator.reproduced || controlPlane.reproduced;
-  const isExplained = behind.every(isIdentified) && (!settled || (hasAnchor && behind.every(hasCause)));
-  return isExplained ? { state: "stale", lagging } : undefined;
+  const areIdentified = behind.every((name) => isIdentified(facts[name]));
+  return areIdentified && (!settled || (hasAnchor && behind.every(hasCause))) ? stale : undefined;
 }
 
 function judge(facts: Facts): Verdict {
@@ -96,21 +120,29 @@ function judge(facts: Facts): Verdict {
   if (prediction && differing.length === predictions.length) {
     return { state: "mismatch", confirmed: isConfirmed(facts, prediction), prediction };
   }
-  const expected = predictions.map((each) => each.operator.hash);
+  // An operator that was added after masking has no hash of its own.
+  const expected = predictions.map(
+    (each) => each.operator.hash ?? (each.agrees ? each.controlPlane.hash : null),
+  );
   // Only some z-streams of the minor would disagree, and the ConfigMap holds what they would write.
-  if (prediction && written && controlPlane.reproduced && !expected.includes(written.hash)) {
+  if (written && prediction?.controlPlane.hash === written.hash && !expected.includes(written.hash)) {
     return { state: "mismatch", confirmed: settled, prediction };
   }
-  const behind = allAgree ? judgeLag(facts, expected) : undefined;
+  const seenToDiffer = written && operator.observed.some(({ hash }) => hash !== written.hash);
+  const hasTrouble = failures.length > 0 || seenToDiffer;
+  const storedAgree = written && operator.observed.length > 0 && !hasTrouble;
+  // Equal hashes that fit nothing mean that the collected configuration was redacted, not that both are behind.
+  const isRedacted = storedAgree && !controlPlane.recognised && !controlPlane.lacks;
+  const behind = allAgree && !isRedacted ? judgeLag(facts, expected) : undefined;
   if (behind) return behind;
 
-  const seenToDiffer = written && operator.observed.some(({ hash }) => hash !== written.hash);
-  if (failures.length > 0 || seenToDiffer) return { state: "unexplained", settled };
-  if (written && operator.observed.length > 0) return { state: "agree" };
+  if (hasTrouble) return { state: "unexplained", settled };
+  if (storedAgree) return { state: "agree" };
   if (!isIdentified(operator)) return { state: "unknown" };
   if (written && expected.includes(written.hash)) return { state: "agree" };
   const contradicted = written !== undefined && !expected.includes(null);
-  return { state: allAgree && isIdentified(controlPlane) && !contradicted ? "agree" : "unknown" };
+  const isKnown = isIdentified(controlPlane) && !controlPlane.unknownCommit;
+  return { state: allAgree && isKnown && !contradicted ? "agree" : "unknown" };
 }
 
 /** Why no ignition server checks the hash for a control plane of this release, if none does. */
@@ -154,12 +186,17 @@ function diagnoseOnce(cluster: Cluster, table: BuildTable): Diagnosis {
     release,
     failures,
     predictions,
+    obstacles: obstaclesOf(cluster, failures),
     ...circumstances,
   };
 
-  const writesNoHash = configMap && !observed.controlPlane && hasZStreamsWithoutHash(release);
-  const why = whyUnused(cluster, release) ?? (writesNoHash && TOO_OLD);
-  return { ...facts, verdict: why && failures.length === 0 ? { state: "unused", why } : judge(facts) };
+  const writesNoHash =
+    configMap && !configMap.partial && !observed.controlPlane && hasZStreamsWithoutHash(release);
+  const reason = whyUnused(cluster, release) ?? (writesNoHash ? TOO_OLD : undefined);
+  const unchecked = failures.length === 0 ? reason : undefined;
+  const why =
+    unchecked ?? (writesNoToken(operator) && "Its HyperShift Operator is older than the hash check");
+  return { ...facts, unchecked, verdict: why ? { state: "unused", why } : judge(facts) };
 }
 
 // Two checks, the screen and preflight all start from the same diagnosis.

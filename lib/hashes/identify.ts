@@ -1,6 +1,7 @@
 // Which build each operator runs, going by what the cluster says of itself.
 import type { Kept } from "@/lib/capture/kinds";
 import type { Cluster } from "@/lib/fleet/cluster";
+import { groupBy } from "@/lib/fleet/group-by";
 import { ANNOTATION } from "@/lib/kube/well-known";
 import { type Build, type BuildTable, findBuild } from "@/lib/mcs-hash/builds";
 import { minorIndex, parseVersion, tagOfImage, versionOfImage } from "@/lib/release/version";
@@ -15,7 +16,16 @@ export interface Identity {
   /** Where `ref` was read. */
   how: string;
   source: string;
+  /** A commit that it named and the table lacks, when `builds` go by its release instead. */
+  unknownCommit?: string;
 }
+
+/** Known by its own commit or tag. */
+export const isExact = ({ basis }: Identity): boolean => basis === "reported" || basis === "image";
+
+/** Known by name, rather than guessed from an installer or from one hash. */
+export const isIdentified = (identity: Identity): boolean =>
+  isExact(identity) || identity.basis === "release";
 
 type Clue = Omit<Identity, "builds">;
 
@@ -84,7 +94,7 @@ export function identifyOperator({ management }: Cluster, table: BuildTable): Id
   return clues[0] ? lookUp(clues[0], table) : nothing("nothing collected names its commit");
 }
 
-/** Git does not record which z-stream first shipped a commit, so a release may be any build of its minor. */
+/** The table maps builds to minors, never to z-streams, so a release may be any build of its minor. */
 export function buildsOfRelease(release: string, table: BuildTable): Build[] {
   const minor = minorIndex(release);
   if (minor === null) return [];
@@ -115,6 +125,23 @@ export function controlPlaneRelease(cluster: Cluster): { version: string; source
   return version && source ? { version, source } : null;
 }
 
+/** One release of each minor that the control plane is asked for or reports. Several while an update is under way or blocked. */
+export function releasesInPlay(cluster: Cluster): string[] {
+  const { spec, status } = cluster.controlPlane?.hostedCluster ?? {};
+  const separate = spec?.controlPlaneRelease?.image;
+  const versions = [
+    controlPlaneRelease(cluster)?.version,
+    versionOfImage(separate || spec?.release?.image || ""),
+    status?.controlPlaneVersion?.desired?.version ?? (separate ? null : status?.version?.desired?.version),
+  ].flatMap((version) => version ?? []);
+  return [...groupBy(versions, minorIndex).values()].flatMap((alike) => alike.slice(0, 1));
+}
+
+export function buildsOfReleases(releases: string[], table: BuildTable): Build[] {
+  const builds = releases.flatMap((release) => buildsOfRelease(release, table));
+  return table.builds.filter((build) => builds.includes(build));
+}
+
 /** The image that an annotation puts in place of the release's own control plane operator. */
 export function pinnedImage({ controlPlane }: Cluster): string | undefined {
   const holder = controlPlane?.hostedCluster ?? controlPlane?.hostedControlPlane;
@@ -122,7 +149,7 @@ export function pinnedImage({ controlPlane }: Cluster): string | undefined {
 }
 
 export function identifyControlPlane(cluster: Cluster, table: BuildTable): Identity {
-  const { objects, hostedCluster } = cluster.controlPlane ?? {};
+  const { objects, hostedCluster, hostedControlPlane } = cluster.controlPlane ?? {};
   const deployment = objects?.Deployment.find(({ metadata }) => metadata.name === "control-plane-operator");
   const pinned = pinnedImage(cluster);
   const [named] = [
@@ -136,13 +163,19 @@ export function identifyControlPlane(cluster: Cluster, table: BuildTable): Ident
   // Product images may report a commit that upstream does not have, so the release still counts.
   const release = controlPlaneRelease(cluster);
   if (!release) return named ?? nothing("its release is not known");
-  const builds = buildsOfRelease(release.version, table);
-  const how = `its release${named ? ` (commit ${named.ref?.slice(0, 12)} is not a known build)` : ""}`;
+  // Only the HostedControlPlane shows whether an update has begun.
+  const releases = hostedControlPlane ? [release.version] : releasesInPlay(cluster);
+  const builds = buildsOfRelease(release.version, table).length > 0 ? buildsOfReleases(releases, table) : [];
+  const notes = [
+    ...releases.slice(1).map((other) => ` (it may still run ${other})`),
+    named ? ` (commit ${named.ref?.slice(0, 12)} is not a known build)` : "",
+  ];
   return {
     builds,
     basis: builds.length > 0 ? "release" : "none",
     ref: release.version,
-    how,
+    how: `its release${notes.join("")}`,
     source: release.source,
+    ...(named?.ref && { unknownCommit: named.ref }),
   };
 }

@@ -1,7 +1,8 @@
 // A preflight as one sentence and as a table, for the page, the API and the command line alike.
 import { counted } from "@/lib/fleet/wording";
 import { shortRef } from "./describe";
-import type { Preflight, PreflightTarget, PreflightVerdict } from "./preflight";
+import type { Preflight, PreflightTarget } from "./preflight";
+import type { PreflightVerdict } from "./preflight-verdict";
 
 export function describeTarget({ operator, release }: PreflightTarget): string {
   const parts = [
@@ -23,7 +24,7 @@ function headline({ target, clusters }: Preflight): string {
     return `${under} ${breaking.length} of ${all} would stop igniting new nodes, with ${counted(nodes, "node")} exposed.${rest}`;
   }
   if (unknown.length > 0) return `${under} ${unknown.length} of ${all} cannot be predicted.`;
-  return `${under} the hashes would agree on ${clusters.length === 1 ? "the" : "all"} ${all}.`;
+  return `${under} no hash mismatch is predicted for ${clusters.length === 1 ? "the" : "any of the"} ${all}.`;
 }
 
 export function summarisePreflight(result: Preflight): string {

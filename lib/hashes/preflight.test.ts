@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { describe, expect, it } from "vitest";
 import { bundledBuilds, findBuild } from "@/lib/mcs-hash/builds";
-import { fleetOf, nodePool } from "@/test/builders";
+import { fleetOf, nodePool, object, releaseImage } from "@/test/builders";
 import {
   commitOf,
   configured,
@@ -10,6 +10,7 @@ import {
   mcsConfigMap,
   OIDC_UID,
   operatorAt,
+  operatorDeployment,
   REGISTRIES,
   UNKNOWN_COMMIT,
   workers,
@@ -18,6 +19,11 @@ import { preflight } from "./preflight";
 import { recompute } from "./recompute";
 
 const run = (objects, target) => preflight(fleetOf(objects), target, bundledBuilds);
+const startup = (commit) =>
+  object("OperatorStartup", "clusters-demo/control-plane-operator-0", {
+    manager: "hypershift-controlplane-manager",
+    commit,
+  });
 const verdictOf = (objects, target) => run(objects, target).clusters[0].verdict;
 
 const pipeline = readFileSync(new URL("fixtures/pipeline.jsonl", import.meta.url), "utf8")
@@ -86,7 +92,40 @@ describe("is never safe", () => {
     metadata: { annotations: { "hypershift.openshift.io/control-plane-operator-image": "x:hotfix" } },
   };
 
+  const updatingTo = (version) => ({ spec: { release: { image: releaseImage(version) } } });
+  const controlPlaneAt = (version) =>
+    object("HostedControlPlane", "clusters-demo/demo", {
+      spec: { releaseImage: releaseImage(version), configuration: {} },
+    });
+
   it.each([
+    ["4.20 cut to 4.2 by a YAML file", [operatorAt(commitOf("main")), configured({})], { release: "4.2" }],
+    ["an unknown control plane commit", [configured({}), startup(UNKNOWN_COMMIT)], { operator: "main" }],
+    [
+      "a strange hash that no NodePool reports yet",
+      [operatorAt(commitOf("main")), configured({}), mcsConfigMap("0badf00d")],
+      { operator: "main" },
+    ],
+    [
+      "a lasting failure that a field dropped by a new build would also give",
+      [configured(REGISTRIES), failingWorkers("5465b825", hashOf(REGISTRIES, "main"), 60)],
+      { operator: "main" },
+    ],
+    [
+      "an update that has not begun, from a release that would break",
+      [configured({ scheduler: {} }, "4.15.9", updatingTo("4.16.1"))],
+      { operator: "main" },
+    ],
+    [
+      "an update to an unknown release",
+      [configured({}, "5.2.0", updatingTo("5.3.0")), controlPlaneAt("5.2.0")],
+      { operator: "main" },
+    ],
+    [
+      "an update to a release that would break",
+      [configured(REGISTRIES, "4.18.1", updatingTo("4.19.1")), startup(commitOf("v0.1.54"))],
+      { operator: "v0.1.54" },
+    ],
     ["an unknown operator", [configured({})], { operator: "v0.9.999" }],
     ["an unknown target release", [operatorAt(commitOf("main")), configured({})], { release: "5.9.0" }],
     ["an unknown running release", [configured({}, "5.9.0"), mcsConfigMap("5465b825")], { operator: "main" }],
@@ -107,9 +146,24 @@ describe("is never safe", () => {
   });
 });
 
-it("tells the z-stream from the hash that the control plane wrote", () => {
+it("states what the stored hash says of the z-stream, but calls only an exact commit safe", () => {
   const objects = [configured(OIDC_UID, "4.19.3"), mcsConfigMap(hashOf(OIDC_UID, "ocp-4.19"))];
-  expect(verdictOf(objects, { operator: "main" })).toBe("safe");
+  expect(run(objects, { operator: "main" }).clusters).toMatchObject([
+    { verdict: "unknown", cause: expect.stringContaining("stored hash points to one that would agree") },
+  ]);
+  expect(verdictOf([...objects, startup(commitOf("ocp-4.19"))], { operator: "main" })).toBe("safe");
+});
+
+it("is safe with a hash that only lags an edit, or that an obfuscated archive cannot reproduce", () => {
+  const lagging = [configured(REGISTRIES), mcsConfigMap(hashOf({}, "ocp-4.17"))];
+  expect(verdictOf(lagging, { operator: "main" })).toBe("safe");
+  const obfuscated = [configured({ proxy: { noProxy: "x-ipv4-0000000001-x" } }), mcsConfigMap("0badf00d")];
+  expect(verdictOf(obfuscated, { operator: "main" })).toBe("safe");
+});
+
+it("predicts an update from an operator that is older than the hash", () => {
+  const objects = [operatorDeployment("x:v0.1.20"), configured(REGISTRIES)];
+  expect(verdictOf(objects, { operator: "v0.1.54" })).toBe("breaks");
 });
 
 it("predicts a change of control plane under the running operator", () => {

@@ -1,21 +1,16 @@
 // Predicts which hosted clusters would stop igniting nodes under another build of either operator.
 import type { Cluster, Fleet } from "@/lib/fleet/cluster";
 import { groupBy } from "@/lib/fleet/group-by";
-import { listed } from "@/lib/fleet/wording";
 import { type Build, type BuildTable, findBuild } from "@/lib/mcs-hash/builds";
-import { hashConfiguration } from "@/lib/mcs-hash/hash";
 import { compareNaturally, minorIndex } from "@/lib/release/version";
-import type { Side } from "./cross-check";
-import { CONTROL_PLANE, fieldsAtFault, OPERATOR, shortRef } from "./describe";
-import { diagnose, type Diagnosis, isIdentified, whyUnused } from "./diagnose";
-import { buildsOfRelease, pinnedImage } from "./identify";
+import { diagnose, type Verdict } from "./diagnose";
+import { buildsOfRelease } from "./identify";
 import { nodePoolsOf } from "./observe";
-import { predict, type Prediction } from "./recompute";
+import { type Judgement, type PreflightVerdict, verdictOn, type Wanted } from "./preflight-verdict";
 
-export const PREFLIGHT_VERDICTS = ["breaks", "unknown", "safe"] as const;
-export type PreflightVerdict = (typeof PREFLIGHT_VERDICTS)[number];
+const WORST_FIRST: PreflightVerdict[] = ["breaks", "unknown", "safe"];
 
-export const PREFLIGHT_SCOPE =
+const PREFLIGHT_SCOPE =
   "This is a prediction from upstream's code, not a report of an outage. “Safe” means only that both operators would " +
   "compute the same MCS configuration hash for the configuration as it was captured. It predicts ignition failures, " +
   "not node replacement, and says nothing else about the update.";
@@ -26,22 +21,6 @@ export interface PreflightTarget {
   operator?: string;
   /** A control plane release, or the commit of its operator. */
   release?: string;
-}
-
-export interface PredictedSide {
-  build: string;
-  /** Null when the configuration was masked or obfuscated. The texts are compared then. */
-  hash: string | null;
-  text: string | null;
-}
-
-interface Judgement {
-  verdict: PreflightVerdict;
-  /** The same words for every cluster with this cause. */
-  cause: string;
-  fields: string[];
-  operator: PredictedSide | null;
-  controlPlane: PredictedSide | null;
 }
 
 export interface PreflightCluster extends Judgement {
@@ -77,80 +56,23 @@ export interface Preflight {
   incomplete: boolean;
 }
 
-interface Candidates {
-  builds: Build[];
-  /** Why agreeing with `builds` would not be enough to call it safe. */
-  doubt?: string;
-}
-
-function wanted(ref: string, builds: Build[]): Candidates {
-  return builds.length > 0 ? { builds } : { builds, doubt: `${shortRef(ref)} is not a known build` };
-}
-
-function running(name: string, side: Side, { verdict, settled }: Diagnosis): Candidates {
-  const isFailing = settled || verdict.state === "unexplained";
-  const isContradicted = isFailing && !side.reproduced && side.basis !== "reported";
-  const isSure = isIdentified(side) && !isContradicted;
-  return { builds: side.builds, ...(!isSure && { doubt: `The running ${name} is not a known build` }) };
-}
-
-function sidesOf(prediction: Prediction | undefined): Pick<Judgement, "operator" | "controlPlane"> {
-  const side = ({ build, hash, text }: Prediction["operator"]): PredictedSide => ({
-    build: build.id,
-    hash,
-    text,
-  });
-  if (!prediction) return { operator: null, controlPlane: null };
-  return { operator: side(prediction.operator), controlPlane: side(prediction.controlPlane) };
-}
-
-function outcome(
-  verdict: PreflightVerdict,
-  cause: string,
-  prediction?: Prediction,
-  fields: string[] = [],
-): Judgement {
-  return { verdict, cause, fields, ...sidesOf(prediction) };
-}
-
-function judge({ declared }: Diagnosis, operator: Candidates, controlPlane: Candidates): Judgement {
-  const doubt = operator.doubt ?? controlPlane.doubt;
-  if (!declared) return outcome("unknown", "The HostedCluster's configuration was not collected");
-  const predictions = predict(declared, operator.builds, controlPlane.builds);
-  const undecoded = predictions.find(({ agrees }) => agrees === null);
-  if (undecoded) {
-    const { build } = undecoded.operator.text === null ? undecoded.operator : undecoded.controlPlane;
-    return outcome("unknown", `Not a valid configuration: ${hashConfiguration(declared.value, build).error}`);
-  }
-  const differing = predictions.filter(({ agrees }) => !agrees);
-  const worst = differing.at(-1);
-  if (!worst) {
-    return doubt
-      ? outcome("unknown", doubt)
-      : outcome("safe", "Both operators compute the same hash", predictions.at(-1));
-  }
-  const fields = fieldsAtFault(worst);
-  return differing.length === predictions.length
-    ? outcome("breaks", `The operators would hash ${listed(fields)} differently`, worst, fields)
-    : outcome(
-        "unknown",
-        doubt ?? `Only some z-streams would hash ${listed(fields)} differently`,
-        worst,
-        fields,
-      );
-}
-
 function resolve(
   { operator, release }: PreflightTarget,
   table: BuildTable,
-): Partial<Record<keyof PreflightTarget, Candidates>> {
+): { operator?: Wanted; release?: Wanted } {
   const named = (ref: string): Build[] => [findBuild(table, ref) ?? []].flat();
+  const shipped = (ref: string): Build[] =>
+    minorIndex(ref) === null ? named(ref) : buildsOfRelease(ref, table);
   return {
-    operator: operator ? wanted(operator, named(operator)) : undefined,
-    release: release
-      ? wanted(release, minorIndex(release) === null ? named(release) : buildsOfRelease(release, table))
-      : undefined,
+    operator: operator ? { ref: operator, builds: named(operator) } : undefined,
+    release: release ? { ref: release, builds: shipped(release) } : undefined,
   };
+}
+
+function disagreesNow(verdict: Verdict): boolean {
+  return verdict.state === "mismatch"
+    ? verdict.confirmed
+    : verdict.state === "unexplained" && verdict.settled;
 }
 
 function groupByCause(clusters: PreflightCluster[]): PreflightGroup[] {
@@ -170,7 +92,7 @@ function groupByCause(clusters: PreflightCluster[]): PreflightGroup[] {
 }
 
 function byVerdict(a: Pick<Judgement, "verdict">, b: Pick<Judgement, "verdict">): number {
-  return PREFLIGHT_VERDICTS.indexOf(a.verdict) - PREFLIGHT_VERDICTS.indexOf(b.verdict);
+  return WORST_FIRST.indexOf(a.verdict) - WORST_FIRST.indexOf(b.verdict);
 }
 
 function worstFirst(a: PreflightCluster, b: PreflightCluster): number {
@@ -186,18 +108,6 @@ function isIncomplete({ clusters, warnings }: Fleet): boolean {
 export function preflight(fleet: Fleet, target: PreflightTarget, table: BuildTable): Preflight {
   const targets = resolve(target, table);
 
-  function judgeCluster(cluster: Cluster, diagnosis: Diagnosis): Judgement {
-    // An annotation that pins the control plane operator's image outlasts a change of release.
-    const moved = pinnedImage(cluster) ? undefined : targets.release;
-    const { verdict } = diagnosis;
-    const unused = moved
-      ? whyUnused(cluster, target.release ?? null)
-      : verdict.state === "unused" && verdict.why;
-    if (unused && !targets.operator?.doubt) return outcome("safe", unused);
-    const operator = targets.operator ?? running(OPERATOR, diagnosis.operator, diagnosis);
-    return judge(diagnosis, operator, moved ?? running(CONTROL_PLANE, diagnosis.controlPlane, diagnosis));
-  }
-
   function describeCluster(cluster: Cluster): PreflightCluster {
     const diagnosis = diagnose(cluster, table);
     const { key, name, namespace, capturedAt } = cluster;
@@ -209,10 +119,10 @@ export function preflight(fleet: Fleet, target: PreflightTarget, table: BuildTab
       key,
       name,
       namespace,
-      ...judgeCluster(cluster, diagnosis),
+      ...verdictOn(cluster, targets, table),
       release: diagnosis.release ?? cluster.version,
       capturedAt,
-      mismatchedNow: diagnosis.verdict.state === "mismatch",
+      mismatchedNow: disagreesNow(diagnosis.verdict),
       pools,
       nodes: pools.reduce((sum, { nodes }) => sum + nodes, 0),
     };
@@ -222,8 +132,8 @@ export function preflight(fleet: Fleet, target: PreflightTarget, table: BuildTab
     .filter(({ role }) => role === "hosted")
     .map(describeCluster)
     .sort(worstFirst);
-  const named = (candidates?: Candidates): Pick<Build, "id" | "date">[] | null =>
-    candidates?.builds.map(({ id, date }) => ({ id, date })) ?? null;
+  const named = (wanted?: Wanted): Pick<Build, "id" | "date">[] | null =>
+    wanted?.builds.map(({ id, date }) => ({ id, date })) ?? null;
   return {
     schemaVersion: 1,
     target,

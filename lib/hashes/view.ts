@@ -1,12 +1,12 @@
 import type { Cluster } from "@/lib/fleet/cluster";
 import type { BuildTable } from "@/lib/mcs-hash/builds";
+import { gapOf } from "./commands";
 import type { Side } from "./cross-check";
 import {
   type Certainty,
   certaintyOf,
   describeIdentity,
   fieldsAtFault,
-  gapOf,
   shortRef,
   whyNoHash,
 } from "./describe";

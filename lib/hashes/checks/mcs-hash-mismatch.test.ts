@@ -1,7 +1,7 @@
 import { describe, expect, it } from "vitest";
 import { packBuilds } from "@/lib/mcs-hash/build-file";
 import { addBuilds, bundledBuilds, findBuild } from "@/lib/mcs-hash/builds";
-import { clusterVersion, object, runCheck } from "@/test/builders";
+import { clusterVersion, object, releaseImage, runCheck } from "@/test/builders";
 import {
   commitOf,
   configured,
@@ -85,6 +85,17 @@ describe("fires", () => {
     expect(run([fixed, untouched, failingWorkers("0badf00d", good, 60)]).findings).toMatchObject(critical);
   });
 
+  it("on an old condition from a control plane whose release is known but whose hash is not", () => {
+    const { findings } = run([
+      fixed,
+      cluster,
+      mcsConfigMap("0badf00d"),
+      failingWorkers("0badf00d", good, 60),
+    ]);
+    expect(findings).toMatchObject(critical);
+    expect(findings[0].summary).toContain("no known build reproduces 0badf00d");
+  });
+
   it("as a suspicion when only the installer names the build", () => {
     const annotations = {
       "hypershift.openshift.io/install-cli-version": `openshift/hypershift: ${commitOf("v0.1.54")}.`,
@@ -148,6 +159,16 @@ describe("stays quiet", () => {
     expect(run([broken, each])).toMatchObject({ findings: [], unknowns: [] });
   });
 
+  it("under an operator that is older than the hash", () => {
+    expect(run([operatorDeployment("x:v0.1.22"), cluster])).toMatchObject({ findings: [], unknowns: [] });
+  });
+
+  it("when z-streams differ, but the ConfigMap only follows a HostedControlPlane that lags", () => {
+    const behind = object("HostedControlPlane", "clusters-demo/demo", { spec: { configuration: {} } });
+    const objects = [configured(OIDC_UID, "4.19.0"), behind, mcsConfigMap("5465b825")];
+    expect(run([operatorAt(commitOf("main")), ...objects]).findings).toEqual([]);
+  });
+
   it("for an early 4.14 that writes no hash", () => {
     expect(run([broken, configured(REGISTRIES, "4.14.1"), mcsConfigMap(undefined)]).findings).toEqual([]);
   });
@@ -163,6 +184,24 @@ describe("cannot tell", () => {
     ["oc get hostedclusters", [fixed, workers()]],
     ["oc get hostedclusters", [mcsConfigMap(good)]],
     ["machine-config-server", [operatorAt(commitOf("main")), configured(OIDC_UID, "4.19.0")]],
+    [
+      "machine-config-server",
+      [
+        fixed,
+        configured({ scheduler: {} }, "4.15.9", { spec: { release: { image: releaseImage("4.16.1") } } }),
+      ],
+    ],
+    [
+      "machine-config-server",
+      [
+        fixed,
+        cluster,
+        object("OperatorStartup", "clusters-demo/control-plane-operator-0", {
+          manager: "hypershift-controlplane-manager",
+          commit: UNKNOWN_COMMIT,
+        }),
+      ],
+    ],
     ["oc adm inspect", [fixed, configured({}, "5.9.0"), mcsConfigMap("0badf00d")]],
   ])("and says to run %s", (command, objects) => {
     expect(run(objects)).toMatchObject({
@@ -189,6 +228,9 @@ describe("with a configuration that is not the original", () => {
       return { knowledge: { builds: addBuilds(bundledBuilds, [packBuilds([build])]) } };
     };
     expectPass(run([operatorAt(UNKNOWN_COMMIT), ...healthy], like("main")));
+    const [before, after] = [hashOf({}, "main"), hashOf(secret, "main")];
+    const lagging = [configured(secret), mcsConfigMap(before), failingWorkers(before, after, 60)];
+    expectPass(run([operatorAt(UNKNOWN_COMMIT), ...lagging], like("main")));
     const [finding] = run([operatorAt(UNKNOWN_COMMIT), ...healthy], like("v0.1.54")).findings;
     expect(finding.summary).toContain("image.imageStreamImportMode differently, so");
   });

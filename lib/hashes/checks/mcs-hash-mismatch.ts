@@ -2,15 +2,8 @@ import { type Check, fail, type Fault, pass, type Subject, subjectOf, unknown } 
 import type { Cluster } from "@/lib/fleet/cluster";
 import { listed } from "@/lib/fleet/wording";
 import type { BuildTable } from "@/lib/mcs-hash/builds";
-import {
-  confirmingCommands,
-  evidenceOf,
-  failingFor,
-  fieldsAtFault,
-  gapOf,
-  hostedClusterGap,
-  whyUnexplained,
-} from "../describe";
+import { confirmingCommands, gapOf, hostedClusterGap } from "../commands";
+import { evidenceOf, failingFor, fieldsAtFault, whyUnexplained } from "../describe";
 import { diagnose, type Diagnosis, GRACE_MINUTES } from "../diagnose";
 import { type Failure, nodePoolsOf } from "../observe";
 import type { Prediction } from "../recompute";
@@ -82,7 +75,7 @@ function unexplained(cluster: Cluster, diagnosis: Diagnosis, failure: Failure): 
     confidence: "confirmed",
     summary: `New nodes of ${cluster.name} have been unable to ignite for ${failingFor(failure)} (${hashes}), and ${whyUnexplained(diagnosis)}.`,
     remedy:
-      "This has lasted too long to be an edit settling. Add both operators' commits with `skewscope builds add` to see which field they disagree on. If either was just updated, roll it back. Until then, do not scale down or replace nodes.",
+      "This has lasted too long to be an edit settling. Read both operators' logs for an error that stops one from writing its hash. If there is none, add their commits with `skewscope builds add` to see which field they disagree on. If either was just updated, roll it back. Until then, do not scale down or replace nodes.",
     evidence: evidenceOf(diagnosis),
   };
 }

@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { object, runCheck } from "@/test/builders";
+import { merge, object, runCheck } from "@/test/builders";
 import {
   commitOf,
   configured,
@@ -45,6 +45,36 @@ describe("fires", () => {
     ],
   ])("and says that it %s", (outlook, objects) => {
     expect(run([...objects, ...lagging(90)]).findings[0].summary).toContain(outlook);
+  });
+
+  it("and names the setting that the stored hash lacks", () => {
+    const edited = {
+      image: { registrySources: { blockedRegistries: ["bad.example.com", "worse.example.com"] } },
+    };
+    const failing = failingWorkers(after, hashOf(edited, "main"), 90);
+    const [finding] = run([operator, configured(edited), mcsConfigMap(after), failing]).findings;
+    expect(finding.confidence).toBe("confirmed");
+    expect(JSON.stringify(finding.evidence)).toContain(
+      "without spec.configuration.image.registrySources.blockedRegistries[1]",
+    );
+  });
+
+  it("as a suspicion on a hash that may come from a new build", () => {
+    const { findings } = run([operator, cluster, mcsConfigMap("0badf00d"), workers(), tokenSecret(after)]);
+    expect(findings).toMatchObject([
+      { confidence: "suspected", summary: expect.stringContaining("no known build reproduces it") },
+    ]);
+  });
+
+  it("on the token of a paused pool once that pool fails", () => {
+    const paused = merge(failingWorkers(after, before, 90), { spec: { pausedUntil: "true" } });
+    const [finding] = run([operator, cluster, mcsConfigMap(after), paused]).findings;
+    expect(finding.summary).toContain("while the NodePool is paused");
+  });
+
+  it("when neither operator has caught up", () => {
+    const { findings } = run([operator, cluster, mcsConfigMap(before), workers(), tokenSecret(before)]);
+    expect(findings).toMatchObject([{ subjects: [{ kind: "ConfigMap" }, { kind: "Secret" }] }]);
   });
 
   it("on a token that an old operator never refreshes (OCPBUGS-33377)", () => {
@@ -107,6 +137,11 @@ describe("stays quiet", () => {
     const { findings, clusters } = run([...settled, ...objects]);
     expect(findings).toEqual([]);
     expect(clusters.at(-1)?.passed).toEqual(["mcs-hash-stale"]);
+  });
+
+  it("when the two stored hashes are equal, as after a configuration was redacted by hand", () => {
+    const stored = [mcsConfigMap("0badf00d"), workers(), tokenSecret("0badf00d")];
+    expect(run([operator, cluster, ...stored]).findings).toEqual([]);
   });
 
   it("on a real mismatch", () => {

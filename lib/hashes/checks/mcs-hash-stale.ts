@@ -1,18 +1,10 @@
 import { type Check, fail, type Fault, pass, type Subject, unknown } from "@/lib/fleet/check";
 import type { Cluster } from "@/lib/fleet/cluster";
-import { conditionOf } from "@/lib/kube/conditions";
 import type { BuildTable } from "@/lib/mcs-hash/builds";
-import {
-  configMapGap,
-  confirmingCommands,
-  evidenceOf,
-  failingFor,
-  gapOf,
-  whyNoHash,
-  whyUnexplained,
-} from "../describe";
-import { diagnose, type Diagnosis, GRACE_MINUTES, neverRefreshesToken } from "../diagnose";
-import { isPaused, type Observed } from "../observe";
+import { configMapGap, confirmingCommands, gapOf } from "../commands";
+import { CONTROL_PLANE, evidenceOf, failingFor, OPERATOR, whyNoHash, whyUnexplained } from "../describe";
+import { diagnose, type Diagnosis, GRACE_MINUTES, isSurelyBehind, neverRefreshesToken } from "../diagnose";
+import type { Observed } from "../observe";
 import { areEqual, recompute } from "../recompute";
 
 type Outlook = Pick<Fault, "remedy" | "bug"> & { clause: string };
@@ -29,44 +21,48 @@ function isCopyBehind({ declared, copied, operator }: Diagnosis): boolean {
   );
 }
 
-/** What keeps the control plane operator from writing the new hash, if that can be seen. */
-function controlPlaneObstacle(cluster: Cluster, diagnosis: Diagnosis): Outlook | undefined {
-  const { hostedCluster, hostedControlPlane, objects } = cluster.controlPlane ?? {};
-  if ([hostedCluster, hostedControlPlane].some((each) => isPaused(each?.spec?.pausedUntil, cluster))) {
-    return {
-      clause: "it cannot clear while the cluster is paused",
-      remedy: "Remove `spec.pausedUntil` from the HostedCluster when that is safe, or undo the edit.",
-    };
-  }
-  const deployment = objects?.Deployment.find(({ metadata }) => metadata.name === "control-plane-operator");
-  if (deployment?.spec?.replicas === 0 || conditionOf(deployment, "Available")?.status === "False") {
-    return {
-      clause: "it cannot clear while the control plane operator is down",
-      remedy: "Bring Deployment `control-plane-operator` back up. It then rewrites the ConfigMap.",
-    };
-  }
-  if (diagnosis.settled && isCopyBehind(diagnosis)) {
-    return {
-      clause: "it cannot clear until the edit reaches the HostedControlPlane",
-      remedy:
-        "The HyperShift Operator has not copied the configuration. Read the HostedCluster's `ReconciliationSucceeded` condition and that operator's log.",
-    };
-  }
-  return undefined;
+const BLOCKED = {
+  "cluster-paused": {
+    clause: "it cannot clear while the cluster is paused",
+    remedy: "Remove `spec.pausedUntil` from the HostedCluster when that is safe, or undo the edit.",
+  },
+  "pool-paused": {
+    clause: "it cannot clear while the NodePool is paused",
+    remedy:
+      "Remove `spec.pausedUntil` from the NodePool and its HostedCluster when that is safe, or undo the edit.",
+  },
+  "operator-down": {
+    clause: "it cannot clear while the control plane operator is down",
+    remedy: "Bring Deployment `control-plane-operator` back up. It then rewrites the ConfigMap.",
+  },
+  "not-copied": {
+    clause: "it cannot clear until the edit reaches the HostedControlPlane",
+    remedy:
+      "The HyperShift Operator has not copied the configuration. Read the HostedCluster's `ReconciliationSucceeded` condition and that operator's log.",
+  },
+  "never-refreshed": {
+    clause: "it will not clear, because this operator never refreshes it",
+    remedy: "Update the HyperShift Operator to v0.1.32 or later, which rewrites the hash on every reconcile.",
+    bug: "OCPBUGS-33377",
+  },
+} satisfies Record<string, Outlook>;
+
+function blockerOf(diagnosis: Diagnosis, holder: Observed): keyof typeof BLOCKED | undefined {
+  const { operator, obstacles, settled } = diagnosis;
+  if (holder.kind === "Secret") return neverRefreshesToken(operator) ? "never-refreshed" : obstacles.operator;
+  return obstacles.controlPlane ?? (settled && isCopyBehind(diagnosis) ? "not-copied" : undefined);
 }
 
-function outlookOf(cluster: Cluster, diagnosis: Diagnosis, holder: Observed): Outlook {
-  if (holder.kind === "Secret" && neverRefreshesToken(diagnosis.operator)) {
+function outlookOf(diagnosis: Diagnosis, holder: Observed, isSure: boolean): Outlook {
+  const blocker = blockerOf(diagnosis, holder);
+  if (blocker) return BLOCKED[blocker];
+  const writer = holder.kind === "ConfigMap" ? CONTROL_PLANE : OPERATOR;
+  if (!isSure) {
     return {
-      clause: "it will not clear, because this operator never refreshes it",
-      remedy:
-        "Update the HyperShift Operator to v0.1.32 or later, which rewrites the hash on every reconcile.",
-      bug: "OCPBUGS-33377",
+      clause: "no known build reproduces it, so it may be behind an edit or come from a new build",
+      remedy: `After an edit this clears by itself. If it is still there after ${GRACE_MINUTES} minutes, add the ${writer}'s commit with \`skewscope builds add\`, and do not scale down or replace nodes meanwhile.`,
     };
   }
-  const obstacle = holder.kind === "ConfigMap" ? controlPlaneObstacle(cluster, diagnosis) : undefined;
-  if (obstacle) return obstacle;
-  const writer = holder.kind === "ConfigMap" ? "control plane operator" : "HyperShift Operator";
   const investigate = `read the ${writer}'s log for the error that stops it before it writes the hash.`;
   return diagnosis.settled
     ? {
@@ -81,15 +77,15 @@ function outlookOf(cluster: Cluster, diagnosis: Diagnosis, holder: Observed): Ou
 
 type Wording = Pick<Fault, "summary" | "remedy" | "confidence" | "bug">;
 
-function behind(cluster: Cluster, diagnosis: Diagnosis, holder: Observed): Wording {
-  const { clause, ...outlook } = outlookOf(cluster, diagnosis, holder);
+function behind(cluster: Cluster, diagnosis: Diagnosis, holder: Observed, expected: string): Wording {
+  const { operator, controlPlane } = diagnosis;
+  const isSure = isSurelyBehind(holder.kind === "ConfigMap" ? controlPlane : operator);
+  const { clause, ...outlook } = outlookOf(diagnosis, holder, isSure);
   const [failure] = diagnosis.failures;
   const age = failure ? `has blocked new nodes for ${failingFor(failure)}` : "no NodePool reports it yet";
-  const expected = diagnosis.predictions[0]?.operator.hash;
   return {
     ...outlook,
-    confidence:
-      diagnosis.operator.reproduced || diagnosis.controlPlane.reproduced ? "confirmed" : "suspected",
+    confidence: isSure && (operator.reproduced || controlPlane.reproduced) ? "confirmed" : "suspected",
     summary: `${holder.kind} ${holder.name} of ${cluster.name} holds ${holder.hash || "no hash"} instead of ${expected}, and ${age}; ${clause}.`,
   };
 }
@@ -110,9 +106,10 @@ function undecided(cluster: Cluster, diagnosis: Diagnosis): Wording {
   } = diagnosis;
   const written = failure?.controlPlane ?? controlPlane.observed[0]?.hash;
   const wanted = failure?.operator ?? operator.observed.find(({ hash }) => hash !== written)?.hash;
+  const isYoung = typeof failure?.minutes === "number";
   return {
     confidence: "suspected",
-    summary: `The two hashes of ${cluster.name} have differed for ${failingFor(failure)} (${written || "nothing"} != ${wanted}), and ${whyUnexplained(diagnosis)}; it is too early to tell whether this will clear.`,
+    summary: `The two hashes of ${cluster.name} have differed for ${failingFor(failure)} (${written || "nothing"} != ${wanted}), and ${whyUnexplained(diagnosis)}; ${isYoung ? "it is too early to tell" : "nothing collected shows"} whether this will clear.`,
     remedy: `After an edit this clears by itself. Collect again after ${GRACE_MINUTES} minutes: if it is still there, the operators probably disagree for good.`,
   };
 }
@@ -147,7 +144,7 @@ export const mcsHashStale: Check<{ builds: BuildTable }> = {
       case "stale": {
         const [holder] = verdict.lagging;
         if (!holder) return [fail(report(operator.observed, caughtUp(cluster, diagnosis)))];
-        return [fail(report(verdict.lagging, behind(cluster, diagnosis, holder)))];
+        return [fail(report(verdict.lagging, behind(cluster, diagnosis, holder, verdict.expected)))];
       }
       case "unexplained": {
         const holders = [...controlPlane.observed, ...operator.observed];

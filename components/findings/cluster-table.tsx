@@ -21,6 +21,7 @@ export function ClusterTable({ report, hasHistory }: { report: Report; hasHistor
   const rows = report.clusters.map((cluster) => ({
     ...cluster,
     counts: countsOf({
+      clusters: [cluster],
       findings: findings.get(cluster.key) ?? [],
       unknowns: unknowns.get(cluster.key) ?? [],
     }),

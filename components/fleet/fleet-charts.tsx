@@ -80,7 +80,9 @@ function Chart<Row extends { label: string }>({ title, rows, series }: Props<Row
 }
 
 function VersionSpread({ versions }: Pick<FleetOverview, "versions">): ReactNode {
-  const bars = groupBy(versions, ({ version }) => (versions.length > MOST_BARS ? minorOf(version) : version));
+  // A nightly's version is too long for the axis.
+  const byMinor = versions.length > MOST_BARS || versions.some(({ version }) => version.includes("-0."));
+  const bars = groupBy(versions, ({ version }) => (byMinor ? minorOf(version) : version));
   const rows = [...bars].map(([label, members]) => ({
     label,
     "with findings": members.reduce((sum, each) => sum + each.withFindings, 0),

@@ -1,6 +1,7 @@
 import { CircleCheck, CircleHelp, Info, type LucideIcon, OctagonAlert, TriangleAlert } from "lucide-react";
 import type { ReactNode } from "react";
 import { SEVERITIES, type Severity } from "@/lib/fleet/check";
+import type { Counts } from "@/lib/report/verdict";
 
 export const TONES = {
   critical: { icon: OctagonAlert, colours: "bg-critical-soft text-critical" },
@@ -38,14 +39,11 @@ export function SeverityBadge({ severity }: { severity: Severity }): ReactNode {
 }
 
 /** "2 critical, 1 warning". With no findings, it says whether anything went unchecked. */
-export function CountBadges({ counts }: { counts: Record<Severity | "unknown", number> }): ReactNode {
+export function CountBadges({ counts }: { counts: Counts }): ReactNode {
   const present = SEVERITIES.filter((severity) => counts[severity] > 0);
   if (present.length === 0) {
-    return counts.unknown > 0 ? (
-      <Badge tone="unknown">none, {counts.unknown} unchecked</Badge>
-    ) : (
-      <Badge tone="ok">none</Badge>
-    );
+    if (counts.unknown > 0) return <Badge tone="unknown">none, {counts.unknown} unchecked</Badge>;
+    return counts.passed > 0 ? <Badge tone="ok">none</Badge> : <Badge tone="unknown">nothing checked</Badge>;
   }
   return (
     <span className="inline-flex gap-1">

@@ -10,6 +10,7 @@ import { HostedIndex } from "./hosted-index";
 import { clusterName, fallbackKey, hostedVersion, reportedVersion } from "./identity";
 import { mergeCoverage, mergeObjects, type Provenance, provenanceOf } from "./merge-roots";
 import { machineConfigPoolMembership, nodePoolMembership } from "./pools";
+import { listed } from "./wording";
 
 /** One API server's objects, divided into its own and those of the clusters that it hosts. */
 interface Site {
@@ -35,6 +36,16 @@ function roleOf({ own, hosted }: Site): Cluster["role"] {
   return hasMasters || described ? "standalone" : "unknown";
 }
 
+/** Stands in for a name that the input does not give. */
+function describe({ hosted }: Site, clusterId: string | null): string {
+  if (hosted.length > 0)
+    return `host of ${listed(
+      hosted.map(({ name }) => name),
+      1,
+    )}`;
+  return clusterId ? `cluster ${clusterId.slice(0, 8)}` : "unnamed cluster";
+}
+
 function topLevelCluster(site: Site): Cluster {
   const { roots, own } = site;
   const [clusterId = null] = clusterIdsOf(roots);
@@ -44,10 +55,7 @@ function topLevelCluster(site: Site): Cluster {
     roots.find((root) => root.layout === "live")?.path ?? roots.find((root) => root.guestOf)?.guestOf;
   return {
     key: clusterId ?? fallbackKey(own),
-    name:
-      givenName ??
-      clusterName(own) ??
-      `${role === "management" ? "management cluster" : "cluster"}${clusterId ? ` ${clusterId.slice(0, 8)}` : ""}`,
+    name: givenName ?? clusterName(own) ?? describe(site, clusterId),
     namespace: null,
     clusterId,
     infraId: own.Infrastructure[0]?.status?.infrastructureName ?? null,

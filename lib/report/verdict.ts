@@ -3,12 +3,23 @@ import { groupBy } from "@/lib/fleet/group-by";
 import { counted, listed, utc } from "@/lib/fleet/wording";
 import type { Report, ReportCluster } from "./report";
 
-export type Counts = Record<Severity | "unknown", number>;
+export type Counts = Record<Severity | "unknown" | "passed", number>;
 
-export function countsOf({ findings, unknowns }: Pick<Report, "findings" | "unknowns">): Counts {
+export function countsOf({
+  findings,
+  unknowns,
+  clusters,
+}: Pick<Report, "findings" | "unknowns" | "clusters">): Counts {
   const of = (severity: Severity): number =>
     findings.filter((finding) => finding.severity === severity).length;
-  return { critical: of("critical"), warning: of("warning"), info: of("info"), unknown: unknowns.length };
+  const passed = clusters.reduce((sum, cluster) => sum + cluster.passed.length, 0);
+  return {
+    critical: of("critical"),
+    warning: of("warning"),
+    info: of("info"),
+    unknown: unknowns.length,
+    passed,
+  };
 }
 
 const NOUNS: Record<Severity, string> = { critical: "critical finding", warning: "warning", info: "note" };
@@ -24,7 +35,7 @@ export function verdictOf(report: Report): string {
     const total = report.clusters.length;
     return total > 1 ? `${listed(parts)} in ${affected} of ${counted(total, "cluster")}` : listed(parts);
   }
-  if (report.clusters.every((cluster) => cluster.passed.length === 0)) return "Nothing could be checked";
+  if (counts.passed === 0) return "Nothing could be checked";
   return counts.unknown > 0 || report.warnings.length > 0
     ? "No findings in what could be checked"
     : "No findings";

@@ -23,7 +23,7 @@ export const snapshotSchema = z.object({
   summary: z
     .object({
       verdict: z.string(),
-      counts: z.object({ critical: count, warning: count, info: count, unknown: count }),
+      counts: z.object({ critical: count, warning: count, info: count, unknown: count, passed: count }),
       clusterCount: count,
       clusterNames: z.array(z.string()),
       analysedWith: z.object({ skewscope: z.string(), catalogue: z.string(), builds: z.string() }),

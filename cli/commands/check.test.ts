@@ -31,7 +31,7 @@ test.each([
   [["check"], "name an archive"],
   [["check", "no-such-file"], "no-such-file"],
   [["check", "-", "--format", "xml"], "xml"],
-  [["check", "-", "--catalogue", "package.json"], "not a catalogue file"],
+  [["check", "-", "--catalogue", "package.json"], "holds no release info"],
   [["chekc"], "check"],
 ])("%j exits 2 and says why", (args, reason) => {
   const { status, stdout, stderr } = skewscope(args, { input: "" });

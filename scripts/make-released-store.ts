@@ -1,0 +1,61 @@
+// Makes the small store that this release leaves for later ones to open. All of its data is constructed.
+// Run it once for each release, after the last change to its migrations:
+//   npm run build && npx tsx scripts/make-released-store.ts
+import assert from "node:assert/strict";
+import { mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { gzipSync } from "node:zlib";
+import packageJson from "@/package.json";
+import { clusterVersion, node } from "@/test/builders";
+import { demoBytes } from "@/test/deploy/main-job";
+import { readLists, readPermalink, RELEASED_STORES } from "@/test/durability/released-store";
+import { startFaultyApi } from "@/test/faulty-api";
+import { writeKubeconfig } from "@/test/kubeconfig";
+import { scratchDir, skewscope, startServer } from "@/test/server";
+
+/** Makes a snapshot of each kind and in each lasting state, and gives their ids. */
+async function fill(server): Promise<string[]> {
+  async function send(method, path, body = {}) {
+    const { status, json } = await server.request(`/api/v1/${path}`, { method, body: JSON.stringify(body) });
+    assert.ok(status < 300, JSON.stringify(json));
+    return json;
+  }
+  const fleet = await server.upload(await demoBytes(), "?name=demo.tar");
+  await send("PATCH", `snapshots/${fleet.id}`, { title: "Störung 障害", note: "Constructed.", pinned: true });
+  const first = await server.upload([clusterVersion("4.18.1", "small"), node("a")], "?name=first.json");
+  const extended = await server.upload([node("b")], `?name=more.json&base=${first.id}`);
+  const deleted = await server.upload([clusterVersion("4.17.20", "deleted")]);
+  await send("DELETE", `snapshots/${deleted.id}`);
+  await send("POST", "tokens", { name: "pipeline", role: "reader" });
+
+  let pulled;
+  for (const deadline = Date.now() + 120_000; !pulled; await sleep(100)) {
+    assert.ok(Date.now() < deadline, `No pull finished: ${server.log()}`);
+    pulled = (await server.request("/api/v1/sources")).json.items[0].snapshot;
+  }
+  const shared = await send("POST", "fleet/share");
+  return [fleet, first, extended, deleted, pulled, shared].map(({ id }) => id);
+}
+
+const dataDir = scratchDir();
+const api = await startFaultyApi();
+const kubeconfig = writeKubeconfig(join(dataDir, "kubeconfig"), api.contexts);
+const server = await startServer({ dataDir, args: ["--kubeconfig", kubeconfig] });
+const expected = { permalinks: [], lists: {} };
+try {
+  for (const id of await fill(server)) expected.permalinks.push(await readPermalink(server, id));
+  expected.lists = await readLists(server);
+} finally {
+  await Promise.all([server.stop(), api.stop()]);
+}
+
+const folder = join(RELEASED_STORES, packageJson.version);
+rmSync(folder, { recursive: true, force: true });
+mkdirSync(folder, { recursive: true });
+const exported = skewscope(["store", "export", join(folder, "backup.jsonl.gz"), "--data-dir", dataDir]);
+assert.equal(exported.status, 0, exported.stderr);
+writeFileSync(join(folder, "skewscope.db.gz"), gzipSync(readFileSync(join(dataDir, "skewscope.db"))));
+writeFileSync(join(folder, "expected.json"), `${JSON.stringify(expected, null, 2)}\n`);
+rmSync(dataDir, { recursive: true });
+console.log(`Wrote ${folder}`);

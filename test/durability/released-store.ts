@@ -1,0 +1,41 @@
+// What a store shows to its readers, in a form that a later release must still match.
+import { createHash } from "node:crypto";
+import { fileURLToPath } from "node:url";
+import { SCREENS } from "@/lib/fleet/check";
+
+/** One folder for each release, made by scripts/make-released-store.ts. */
+export const RELEASED_STORES = fileURLToPath(new URL("fixtures", import.meta.url));
+
+const keysOf = (clusters) => clusters.map(({ key }) => key).sort();
+
+export async function readPermalink(server, id: string) {
+  const path = `/api/v1/snapshots/${id}`;
+  const { status, json } = await server.request(path);
+  if (status !== 200) return { id, status };
+  const { kind, source, title, note, pinned, createdAt, capturedAt } = json;
+  const report = (await server.request(`${path}/report`)).json;
+  const screens = {};
+  for (const screen of SCREENS)
+    screens[screen] = keysOf(
+      (await server.request(`${path}/views/${screen}`)).json.items.map((item) => item.cluster),
+    );
+  return {
+    id,
+    status,
+    details: { kind, source, title, note, pinned, createdAt, capturedAt },
+    findings: report.findings.map(({ check }) => check),
+    reportDigest: createHash("sha256").update(JSON.stringify(report)).digest("hex"),
+    analysedAgain: keysOf((await server.request(`${path}/report?as=current`)).json.clusters),
+    screens,
+  };
+}
+
+export async function readLists(server) {
+  const itemsOf = async (path) => (await server.request(`/api/v1/${path}`)).json.items;
+  return {
+    fleet: keysOf(await itemsOf("fleet/clusters")),
+    found: (await itemsOf("search?q=payments")).length,
+    sources: (await itemsOf("sources")).map(({ name, snapshot }) => [name, snapshot.id]),
+    tokens: (await itemsOf("tokens")).map(({ name, role, state }) => [name, role, state]),
+  };
+}

@@ -6,6 +6,7 @@ import { CsvButton } from "@/components/ui/csv-button";
 import { Section } from "@/components/ui/page-header";
 import { Pager, usePage } from "@/components/ui/pager";
 import { EmptyState, Loaded } from "@/components/ui/states";
+import { TableHead } from "@/components/ui/table";
 import { Time } from "@/components/ui/text";
 import { call } from "@/lib/api/client";
 import { type AuditEventInfo, listAuditEvents } from "@/lib/api/endpoints/access";
@@ -65,13 +66,7 @@ export function AuditLog(): ReactNode {
             <div className="space-y-3">
               <div className="panel max-xl:overflow-x-auto">
                 <table className="data-table whitespace-nowrap">
-                  <thead>
-                    <tr>
-                      {COLUMNS.map((column) => (
-                        <th key={column}>{column}</th>
-                      ))}
-                    </tr>
-                  </thead>
+                  <TableHead columns={COLUMNS} />
                   <tbody>
                     {items.map((event) => (
                       <EventRow key={event.id} {...event} />

@@ -9,6 +9,7 @@ import { Dialog } from "@/components/ui/dialog";
 import { Notice } from "@/components/ui/notice";
 import { Section } from "@/components/ui/page-header";
 import { EmptyState, Loaded } from "@/components/ui/states";
+import { TableHead } from "@/components/ui/table";
 import { Time } from "@/components/ui/text";
 import { listTokens, revokeToken, type TokenInfo } from "@/lib/api/endpoints/access";
 import { useApi, useApiAction } from "@/lib/api/hooks";
@@ -108,16 +109,7 @@ export function TokenTable(): ReactNode {
           ) : (
             <div className="panel max-xl:overflow-x-auto">
               <table className="data-table whitespace-nowrap">
-                <thead>
-                  <tr>
-                    {Object.values(COLUMNS).map((column) => (
-                      <th key={column}>{column}</th>
-                    ))}
-                    <th className="w-0">
-                      <span className="sr-only">Actions</span>
-                    </th>
-                  </tr>
-                </thead>
+                <TableHead columns={[...Object.values(COLUMNS), ""]} />
                 <tbody>
                   {items.map((token) => (
                     <TokenRow key={token.id} token={token} onRevoke={() => setOpen(token)} />

@@ -7,11 +7,12 @@ import { CountBadges } from "@/components/ui/badge";
 import { CsvButton } from "@/components/ui/csv-button";
 import { Section } from "@/components/ui/page-header";
 import { QueryLink } from "@/components/ui/query-link";
+import { TableHead } from "@/components/ui/table";
 import { Time } from "@/components/ui/text";
 import { groupBy } from "@/lib/fleet/group-by";
 import { counted } from "@/lib/fleet/wording";
 import type { Report } from "@/lib/report/report";
-import { countsOf } from "@/lib/report/verdict";
+import { clusterLabel, countsOf } from "@/lib/report/verdict";
 
 const COLUMNS = ["Cluster", "Role", "Version", "Pools", "Nodes", "Findings", "Passed", "Captured"];
 
@@ -41,20 +42,13 @@ export function ClusterTable({ report, hasHistory }: { report: Report; hasHistor
   ];
   return (
     <Section title="Clusters" aside={<CsvButton name="clusters" rows={csv} />}>
-      <div className="panel max-lg:overflow-x-auto">
+      <div className="panel relative max-xl:overflow-x-auto">
         <table className="data-table whitespace-nowrap">
-          <thead>
-            <tr>
-              {COLUMNS.map((column) => (
-                <th key={column}>{column}</th>
-              ))}
-              {hasHistory && <th>History</th>}
-            </tr>
-          </thead>
+          <TableHead columns={[...COLUMNS, ...(hasHistory ? ["History"] : [])]} />
           <tbody>
             {rows.map((row) => (
               <tr key={row.key}>
-                <td>
+                <td className="max-w-96 truncate" title={clusterLabel(row)}>
                   <QueryLink
                     set={{ cluster: row.key, page: null }}
                     className={`link ${row.managementKey ? "ml-4" : ""}`}
@@ -64,7 +58,7 @@ export function ClusterTable({ report, hasHistory }: { report: Report; hasHistor
                   <span className="ml-2 text-muted">{row.namespace}</span>
                 </td>
                 <td>{row.role}</td>
-                <td className="font-mono">
+                <td className="max-w-52 truncate font-mono" title={row.version ?? undefined}>
                   {row.version ?? <span className="font-sans text-muted">unknown</span>}
                 </td>
                 <td className="tabular-nums">{row.pools.length}</td>

@@ -10,6 +10,7 @@ import { Badge, SeverityBadge } from "@/components/ui/badge";
 import { buttonClass } from "@/components/ui/button";
 import { CommandLine } from "@/components/ui/command-line";
 import { Dialog } from "@/components/ui/dialog";
+import { FoldedList } from "@/components/ui/folded-list";
 import { Section } from "@/components/ui/page-header";
 import { pushHref, useQueryHref } from "@/components/ui/query-link";
 import { Time, WithCode } from "@/components/ui/text";
@@ -20,18 +21,17 @@ import { groupBy } from "@/lib/fleet/group-by";
 import { clusterLabel } from "@/lib/report/verdict";
 import type { ClusterHeading } from "@/lib/report/views";
 
+const EVIDENCE_AT_FIRST = 6;
+
 function EvidenceList({ evidence }: { evidence: Evidence[] }): ReactNode {
-  return (
-    <dl className="panel divide-y">
-      {evidence.map(({ label, value, source }, index) => (
-        <div key={index} className="px-3 py-2 wrap-anywhere">
-          <dt className="text-muted">{label}</dt>
-          <dd className="font-mono whitespace-pre-wrap">{value}</dd>
-          <dd className="mt-0.5 text-xs text-muted">from {source}</dd>
-        </div>
-      ))}
-    </dl>
+  const item = ({ label, value, source }: Evidence, index: number): ReactNode => (
+    <div key={index} className="px-3 py-2 wrap-anywhere">
+      <p className="text-muted">{label}</p>
+      <p className="font-mono whitespace-pre-wrap">{value}</p>
+      <p className="mt-0.5 text-xs text-muted">from {source}</p>
+    </div>
   );
+  return <FoldedList shown={EVIDENCE_AT_FIRST}>{evidence.map(item)}</FoldedList>;
 }
 
 function SubjectList({ subjects }: { subjects: Subject[] }): ReactNode {

@@ -1,5 +1,6 @@
 import type { ReactNode } from "react";
 import { CommandLine } from "@/components/ui/command-line";
+import { FoldedList } from "@/components/ui/folded-list";
 import { Section } from "@/components/ui/page-header";
 import { WithCode } from "@/components/ui/text";
 import type { Unknown } from "@/lib/fleet/check";
@@ -35,15 +36,7 @@ export function UnknownList({
   );
   return (
     <Section title="Could not be checked">
-      <div className="panel divide-y">
-        {gaps.slice(0, SHOWN_AT_FIRST).map(row)}
-        {gaps.length > SHOWN_AT_FIRST && (
-          <details className="divide-y">
-            <summary className="px-3 py-2 text-muted">{gaps.length - SHOWN_AT_FIRST} more</summary>
-            {gaps.slice(SHOWN_AT_FIRST).map(row)}
-          </details>
-        )}
-      </div>
+      <FoldedList shown={SHOWN_AT_FIRST}>{gaps.map(row)}</FoldedList>
     </Section>
   );
 }

@@ -9,6 +9,7 @@ import { titleOf } from "@/components/snapshot/snapshot-context";
 import { Badge, CountBadges } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
 import { EmptyState } from "@/components/ui/states";
+import { TableHead } from "@/components/ui/table";
 import { Time } from "@/components/ui/text";
 import type { SnapshotInfo } from "@/lib/api/endpoints/snapshots";
 
@@ -21,16 +22,7 @@ export function SnapshotTable({ snapshots }: { snapshots: SnapshotInfo[] }): Rea
   return (
     <div className="panel max-lg:overflow-x-auto">
       <table className="data-table whitespace-nowrap">
-        <thead>
-          <tr>
-            {["Snapshot", "Findings", "From", "Captured", "Added"].map((column) => (
-              <th key={column}>{column}</th>
-            ))}
-            <th className="w-0">
-              <span className="sr-only">Actions</span>
-            </th>
-          </tr>
-        </thead>
+        <TableHead columns={["Snapshot", "Findings", "From", "Captured", "Added", ""]} />
         <tbody>
           {snapshots.map((snapshot) => (
             <tr key={snapshot.id}>

@@ -3,6 +3,7 @@
 import { useSearchParams } from "next/navigation";
 import type { ReactNode } from "react";
 import { QueryLink } from "@/components/ui/query-link";
+import { TableHead } from "@/components/ui/table";
 import type { NodeView, ResourceView, ZoneView } from "@/lib/numa/view";
 import { PolicyBadge } from "./policy-badge";
 
@@ -106,13 +107,7 @@ export function ZoneTable({ nodes }: { nodes: NodeView[] }): ReactNode {
   return (
     <div className="border-t max-xl:overflow-x-auto">
       <table className="data-table whitespace-nowrap [&_thead_th]:rounded-none!">
-        <thead>
-          <tr>
-            {["Node", "Selected through", "Topology policy", "Zone", ...columns].map((column) => (
-              <th key={column}>{column}</th>
-            ))}
-          </tr>
-        </thead>
+        <TableHead columns={["Node", "Selected through", "Topology policy", "Zone", ...columns]} />
         {shown.map((node) => (
           <NodeRows key={node.name} node={node} columns={columns} />
         ))}

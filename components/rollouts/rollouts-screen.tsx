@@ -5,6 +5,7 @@ import { ClusterPanel } from "@/components/screen/cluster-panel";
 import { ScreenFrame } from "@/components/screen/screen-frame";
 import { Badge } from "@/components/ui/badge";
 import { QueryLink } from "@/components/ui/query-link";
+import { TableHead } from "@/components/ui/table";
 import { Time } from "@/components/ui/text";
 import { counted } from "@/lib/fleet/wording";
 import type { Cell } from "@/lib/report/csv";
@@ -71,15 +72,16 @@ function QuietClusters({ items }: { items: Item[] }): ReactNode {
   return (
     <div className="panel max-lg:overflow-x-auto">
       <table className="data-table whitespace-nowrap">
-        <thead>
-          <tr>
-            {["Cluster", "Role", "Rollouts", "Workloads read", "With required anti-affinity", "Captured"].map(
-              (column) => (
-                <th key={column}>{column}</th>
-              ),
-            )}
-          </tr>
-        </thead>
+        <TableHead
+          columns={[
+            "Cluster",
+            "Role",
+            "Rollouts",
+            "Workloads read",
+            "With required anti-affinity",
+            "Captured",
+          ]}
+        />
         <tbody>
           {items.map(({ cluster, view }) => (
             <tr key={cluster.key}>

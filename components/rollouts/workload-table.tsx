@@ -4,6 +4,7 @@ import { ChevronRight } from "lucide-react";
 import { useSearchParams } from "next/navigation";
 import type { ReactNode } from "react";
 import { QueryLink } from "@/components/ui/query-link";
+import { TableHead } from "@/components/ui/table";
 import { digestOf } from "@/lib/capture/digest";
 import { counted } from "@/lib/fleet/wording";
 import type { Limit } from "@/lib/rollouts/strategy";
@@ -112,13 +113,7 @@ export function WorkloadTable({
   return (
     <div className="max-xl:overflow-x-auto">
       <table className="data-table whitespace-nowrap [&_thead_th]:rounded-none!">
-        <thead>
-          <tr>
-            {COLUMNS.map((column) => (
-              <th key={column}>{column}</th>
-            ))}
-          </tr>
-        </thead>
+        <TableHead columns={COLUMNS} />
         <tbody>
           {workloads.map((workload, index) => {
             const { side, kind, namespace, name, verdict } = workload;

@@ -156,6 +156,11 @@ describe("which roots are one cluster", () => {
     ]);
   });
 
+  test("one broken loose file leaves its kind unreadable, whatever the others hold", () => {
+    const broken = root([], { path: "more-nodes.yaml", coverage: { Node: "unreadable" } });
+    expect(join(file("nodes.yaml", [namesake("1")]), broken).clusters[0].coverage.Node).toBe("unreadable");
+  });
+
   test("a key without a cluster id outlasts a new node", () => {
     const aged = (name, creationTimestamp) => node(name, {}, { metadata: { creationTimestamp } });
     const [first, added] = [aged("z", "2024-01-01T00:00:00Z"), aged("a", "2025-01-01T00:00:00Z")];

@@ -48,7 +48,9 @@ export function mergeCoverage(roots: Root[]): Coverage {
   const coverage: Coverage = {};
   for (const kind of KIND_NAMES) {
     const best = BEST_FIRST.find((state) => roots.some((root) => root.coverage[kind] === state));
-    if (best) coverage[kind] = best;
+    // Each tree holds a kind's whole list, but a loose file may hold any part of it.
+    const lacksPart = roots.some((root) => root.layout === "loose" && root.coverage[kind] === "unreadable");
+    if (best) coverage[kind] = lacksPart ? "unreadable" : best;
   }
   return coverage;
 }

@@ -16,8 +16,5 @@ export function useSnapshot(): OpenSnapshot {
 }
 
 export function titleOf({ title, summary, source }: SnapshotInfo): string {
-  if (title) return title;
-  if (!summary?.clusterNames[0]) return source;
-  const others = summary.clusterCount - 1;
-  return others > 0 ? `${summary.clusterNames[0]} and ${others} more` : summary.clusterNames[0];
+  return title || summary?.name || source;
 }

@@ -41,6 +41,17 @@ export function verdictOf(report: Report): string {
     : "No findings";
 }
 
+/** Names the worst cluster. A dump is about its hosted cluster, so the cluster that hosts just one is not counted. */
+export function nameOf({ clusters, findings }: Report): string | null {
+  const hosted = clusters.filter((cluster) => cluster.managementKey !== null);
+  const subjects = clusters.length === 2 && hosted.length === 1 ? hosted : clusters;
+  const first = subjects.find(({ key }) => key === findings[0]?.cluster) ?? subjects[0];
+  if (!first) return null;
+  return subjects.length > 1
+    ? `${first.name} and ${(subjects.length - 1).toLocaleString("en")} more`
+    : first.name;
+}
+
 export function capturedAtOf({ clusters }: Pick<Report, "clusters">): string | null {
   return (
     clusters

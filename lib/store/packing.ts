@@ -3,7 +3,7 @@ import { createHash } from "node:crypto";
 import { gunzipSync, gzipSync } from "node:zlib";
 import type { Capture } from "@/lib/capture/capture";
 import type { Report } from "@/lib/report/report";
-import { capturedAtOf, type Counts, countsOf, verdictOf } from "@/lib/report/verdict";
+import { capturedAtOf, type Counts, countsOf, nameOf, verdictOf } from "@/lib/report/verdict";
 import type { ClusterSummary } from "./fleet/summaries";
 
 export interface PackedCapture {
@@ -16,8 +16,8 @@ export interface ReportSummary {
   verdict: string;
   counts: Counts;
   clusterCount: number;
-  /** The first few, those with findings first. */
-  clusterNames: string[];
+  /** Stands in for a title. */
+  name: string | null;
   analysedWith: Report["analysedWith"];
 }
 
@@ -49,16 +49,14 @@ export function unpackCapture({ body, rootTimes }: PackedCapture): Capture {
 }
 
 export function packReport(report: Report): PackedReport {
-  const names = new Map(report.clusters.map((cluster) => [cluster.key, cluster.name]));
-  const worstFirst = new Set([...report.findings.map((finding) => finding.cluster), ...names.keys()]);
   return {
     body: gzipSync(JSON.stringify(report)),
     capturedAt: capturedAtOf(report),
     summary: {
       verdict: verdictOf(report),
       counts: countsOf(report),
-      clusterCount: names.size,
-      clusterNames: [...worstFirst].slice(0, 3).map((key) => names.get(key) ?? key),
+      clusterCount: report.clusters.length,
+      name: nameOf(report),
       analysedWith: report.analysedWith,
     },
   };

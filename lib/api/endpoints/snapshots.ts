@@ -25,7 +25,7 @@ export const snapshotSchema = z.object({
       verdict: z.string(),
       counts: z.object({ critical: count, warning: count, info: count, unknown: count, passed: count }),
       clusterCount: count,
-      clusterNames: z.array(z.string()),
+      name: z.string().nullable(),
       analysedWith: z.object({ skewscope: z.string(), catalogue: z.string(), builds: z.string() }),
     })
     .nullable(),

@@ -1,4 +1,5 @@
 import { readdirSync, readFileSync, rmSync, statSync } from "node:fs";
+import { constants, setPriority } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { scratchDir, startServer } from "@/test/server";
@@ -44,6 +45,8 @@ export async function pullFleet(clusters: number) {
     sources,
     stop,
     async pullAgain(count: number): Promise<void> {
+      // It stands in for other machines, so it gives way to the requests that are being timed.
+      setPriority(standIn.pid, constants.priority.PRIORITY_BELOW_NORMAL);
       for (const { name } of (await sources()).slice(0, count))
         await server.request("/api/v1/sources/pull", { method: "POST", body: JSON.stringify({ name }) });
       await settled();

@@ -22,6 +22,7 @@ export async function startStandIn({
   const [message] = await Promise.race([once(child, "message"), exited]);
   if (message !== "ready") throw new Error("The stand-in API server did not start.");
   return {
+    pid: child.pid,
     async stop() {
       child.kill();
       await exited;

@@ -41,7 +41,9 @@ export async function startServer(
     configuredFiles,
     readers: new WorkerPool(READER_THREADS, UPLOADS_PER_THREAD),
     analysts: new WorkerPool(2),
-    pullers: new WorkerPool(1, Number.MAX_SAFE_INTEGER),
+    pullers: new WorkerPool(1, Number.MAX_SAFE_INTEGER, {
+      niceIncrement: process.platform === "linux" ? 5 : 0,
+    }),
     pulls: new EventEmitter(),
   };
 

@@ -16,13 +16,15 @@ export type Reply = { value: unknown } | { refusal: Pick<InputError, "code" | "m
 export class WorkerPool {
   readonly #piscina: Piscina<Job, Reply>;
 
-  constructor(maxThreads: number, concurrentTasksPerWorker = 1) {
+  /** A `niceIncrement` makes its threads give way to others when processors are short. */
+  constructor(maxThreads: number, concurrentTasksPerWorker = 1, { niceIncrement = 0 } = {}) {
     // Tasks wait on streams, which Piscina's blocking wait would starve.
     this.#piscina = new Piscina({
       filename: packagePath("dist/worker.js"),
       minThreads: 0,
       maxThreads,
       concurrentTasksPerWorker,
+      niceIncrement,
       idleTimeout: 60_000,
       atomics: "disabled",
     });

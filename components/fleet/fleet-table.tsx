@@ -52,7 +52,7 @@ export function FleetTable({ clusters, now }: { clusters: FleetCluster[]; now: n
   const spacer = (rows: number): ReactNode =>
     rows > 0 && <tr aria-hidden style={{ height: rows * ROW_HEIGHT }} />;
   return (
-    <div className="panel max-[1360px]:overflow-x-auto">
+    <div className="panel relative max-[1360px]:overflow-x-auto">
       <table
         aria-label="Clusters"
         aria-rowcount={clusters.length + 1}

@@ -20,7 +20,7 @@ export function SnapshotTable({ snapshots }: { snapshots: SnapshotInfo[] }): Rea
       <EmptyState title="No snapshots yet">Each upload becomes a snapshot with a link of its own.</EmptyState>
     );
   return (
-    <div className="panel max-lg:overflow-x-auto">
+    <div className="panel relative max-lg:overflow-x-auto">
       <table className="data-table whitespace-nowrap">
         <TableHead columns={["Snapshot", "Findings", "From", "Captured", "Added", ""]} />
         <tbody>

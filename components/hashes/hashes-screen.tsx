@@ -9,6 +9,7 @@ import { useSnapshotId } from "@/components/screen/screens";
 import { Badge, type Tone } from "@/components/ui/badge";
 import { buttonClass } from "@/components/ui/button";
 import { QueryLink } from "@/components/ui/query-link";
+import { TableHead } from "@/components/ui/table";
 import { counted } from "@/lib/fleet/wording";
 import type { HashesView, OperatorView } from "@/lib/hashes/view";
 import type { Cell } from "@/lib/report/csv";
@@ -141,13 +142,7 @@ function QuietClusters({ items }: { items: Item[] }): ReactNode {
   return (
     <div className="panel max-lg:overflow-x-auto">
       <table className="data-table whitespace-nowrap">
-        <thead>
-          <tr>
-            {columns.map((column) => (
-              <th key={column}>{column}</th>
-            ))}
-          </tr>
-        </thead>
+        <TableHead columns={columns} />
         <tbody>
           {items.map(({ cluster, view }) => {
             const rolling = view.rollouts.filter((pool) => rolloutState(pool) === "rolling").length;

@@ -1,5 +1,6 @@
 import type { ReactNode } from "react";
 import { CsvButton } from "@/components/ui/csv-button";
+import { TableHead } from "@/components/ui/table";
 import { counted } from "@/lib/fleet/wording";
 import type { PoolRollout } from "@/lib/hashes/rollout";
 
@@ -62,13 +63,7 @@ export function RolloutTable({ pools }: { pools: PoolRollout[] }): ReactNode {
         <CsvButton name="rollout-hashes" rows={rows} />
       </div>
       <table className="data-table min-w-176 [&_thead_th]:static [&_thead_th]:rounded-none">
-        <thead>
-          <tr>
-            {["NodePool", "Current", "Target", "Machines", "State"].map((column) => (
-              <th key={column}>{column}</th>
-            ))}
-          </tr>
-        </thead>
+        <TableHead columns={["NodePool", "Current", "Target", "Machines", "State"]} />
         <tbody>
           {pools.map((pool) => (
             <tr key={pool.name} className="align-top">

@@ -9,6 +9,7 @@ import { CommandLine } from "@/components/ui/command-line";
 import { CsvButton } from "@/components/ui/csv-button";
 import { Notice } from "@/components/ui/notice";
 import { Section } from "@/components/ui/page-header";
+import { TableHead } from "@/components/ui/table";
 import { addBuildFile } from "@/lib/api/endpoints/builds";
 import { useApiAction } from "@/lib/api/hooks";
 import { listed } from "@/lib/fleet/wording";
@@ -93,13 +94,7 @@ export function BuildsPage(): ReactNode {
       >
         <div className="panel max-lg:overflow-x-auto">
           <table className="data-table whitespace-nowrap">
-            <thead>
-              <tr>
-                {COLUMNS.map((column) => (
-                  <th key={column}>{column}</th>
-                ))}
-              </tr>
-            </thead>
+            <TableHead columns={COLUMNS} />
             <tbody>
               {rows.map((cells) => (
                 <tr key={cells[0]}>

@@ -19,8 +19,10 @@ function runIfChanged(command, sources, stampFile) {
 }
 
 // npm would link the command to its temporary clone, delete the clone, and report success.
-if (env._PACOTE_NO_PREPARE_ && env.npm_config_global === "true" && env.npm_config_install_links !== "true") {
-  console.error("To install Skewscope globally from git, add --install-links to the npm command.");
+if (env._PACOTE_NO_PREPARE_ && env.npm_config_global === "true") {
+  console.error(
+    'npm cannot install this globally straight from git. Run: npm install --global "$(npm pack --silent git+URL)"',
+  );
   process.exit(1);
 }
 

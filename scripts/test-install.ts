@@ -35,7 +35,8 @@ const WAYS = {
     return "node_modules/.bin/skewscope";
   },
   "git-global"(folder: string): string {
-    output("npm", ["install", "--global", "--install-links", "--prefix", folder, gitUrl], folder);
+    const tarball = output("npm", ["pack", "--silent", gitUrl], folder);
+    output("npm", ["install", "--global", "--prefix", folder, tarball], folder);
     return "bin/skewscope";
   },
 };

@@ -5,6 +5,8 @@ import type { Database } from "./tables";
 
 export interface PullProgress {
   phase: "connecting" | "waiting" | "reading" | "analysing";
+  /** It has not answered yet, or fell silent and waits for its second try. */
+  silent?: boolean;
   kind?: string;
   kindsRead?: number;
   kinds?: number;

@@ -17,6 +17,7 @@ const sourceSchema = z.object({
   progress: z
     .object({
       phase: z.enum(["connecting", "waiting", "reading", "analysing"]),
+      silent: z.boolean().optional(),
       kind: z.string().optional(),
       kindsRead: count.optional(),
       kinds: count.optional(),

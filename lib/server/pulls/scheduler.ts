@@ -5,6 +5,7 @@ import { listSources, pullNoLaterThan, registerSources } from "@/lib/store/sourc
 import { claimSource, dueSources } from "@/lib/store/sources-leases";
 import type { Services } from "../services";
 import { keepInStep } from "./guests";
+import { roomForPulls } from "./room";
 import { LEASE_MS, type PullOutcome, RunningPull } from "./running-pull";
 import { fromNow, Timetable } from "./timetable";
 
@@ -70,13 +71,11 @@ export class PullScheduler {
     for (const pull of this.#running.values()) await pull.heartbeat();
     if (Date.now() - this.#registeredAt > REGISTRATION_MS / 3) await this.#register();
 
-    // A replica with a queue leaves the rest to others. A cluster that has not answered yet is in nobody's way.
-    const queue = [...this.#running.values()].filter(({ progress }) => progress.phase === "waiting");
-    if (queue.length > 0) return;
+    const progress = [...this.#running.values()].map((pull) => pull.progress);
+    const room = roomForPulls(progress, settings.pullConcurrency);
+    if (room === 0) return;
     const due = (await dueSources(db)).filter((name) => !this.#running.has(name));
-    for (const target of due
-      .flatMap((name) => this.#targets.get(name) ?? [])
-      .slice(0, settings.pullConcurrency)) {
+    for (const target of due.flatMap((name) => this.#targets.get(name) ?? []).slice(0, room)) {
       const lease = await claimSource(db, target.name, {
         until: fromNow(LEASE_MS),
         nextPullAt: this.#timetable.nextPull(),

@@ -157,6 +157,38 @@ describe("a struggling server", () => {
     expect(await Promise.all(stuck)).toEqual(["unreachable", "unreachable"]);
   });
 
+  test("delays no other when more hang than there are places, and one that gave way is read whole later", async () => {
+    const unanswered = [];
+    api.intercept = ({ url }, response) => /mgmt-0[12].*\/pods/.test(url) && unanswered.push(response);
+    const [first, second, healthy] = await targets();
+    const options = { slots: new Slots(1, 500) };
+    const objectsOf = (target, more = options) => pull(target, more, ({ roots }) => roots[0].objects);
+    const hanging = objectsOf(first).catch(({ code }) => code);
+    await vi.waitFor(() => expect(unanswered).toHaveLength(1), 60_000);
+    const displaced = objectsOf(second);
+    await vi.waitFor(() => expect(unanswered).toHaveLength(2), 60_000);
+    expect(await Promise.race([hanging, displaced, pull(healthy, options, ({ name }) => name)])).toBe(
+      "mgmt-03",
+    );
+
+    api.intercept = ({ url }, response) => url.includes("mgmt-01") && refuse(response, 401);
+    unanswered[0].destroy();
+    expect(await hanging).toBe("login_expired");
+    expect(await displaced).toEqual(await objectsOf(second, {}));
+  });
+
+  test("says that it has not answered", async () => {
+    api.intercept = () => true;
+    const onProgress = vi.fn();
+    const ended = failure({ onProgress });
+    await vi.waitFor(
+      () => expect(onProgress).toHaveBeenCalledWith({ phase: "connecting", silent: true }),
+      30_000,
+    );
+    await api.stop();
+    expect((await ended).code).toBe("unreachable");
+  });
+
   test("is not mistaken for a cluster when it is a web page", async () => {
     api.intercept = (_, response) => response.end("<html>Sign in</html>");
     expect((await failure()).message).toMatch(/did not list its APIs: the answer is not JSON/);

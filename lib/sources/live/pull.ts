@@ -6,10 +6,12 @@ import { Discovery } from "./discovery";
 import { readList } from "./list";
 import { PullError } from "./pull-error";
 import { queriesFor, READ_FIRST } from "./queries";
-import { Slots } from "./slots";
+import { Silence } from "./silence";
+import { type Lane, Slots } from "./slots";
 import type { Target } from "./targets";
 
 const READ_TIMEOUT_MINUTES = 15;
+const UNANSWERED_AFTER_MS = 1000;
 
 const SERVED = [...new Set([...READ_FIRST, ...KIND_NAMES])].flatMap((kind) => {
   const { api } = KINDS[kind];
@@ -17,7 +19,8 @@ const SERVED = [...new Set([...READ_FIRST, ...KIND_NAMES])].flatMap((kind) => {
 });
 
 export type Progress =
-  | { phase: "connecting" | "waiting" }
+  // A silent cluster has not answered yet, or fell silent and waits for its second try.
+  | { phase: "connecting" | "waiting"; silent: boolean }
   | { phase: "reading"; kind: Kind; kindsRead: number; kinds: number; objects: number };
 
 export interface PullOptions {
@@ -105,24 +108,34 @@ async function readAll(
   return captureOf(name, [{ path: name, layout: "live", capturedAt, coverage, objects }], warnings);
 }
 
-/**
- * Reads one cluster. A kind that is refused is recorded as such, but a lost server or login throws a PullError:
- * half a pull is never passed off as the cluster. `use` runs in the pull's slot, so Captures cannot pile up before it.
- */
-export async function pull<Result>(
+/** The pull fell silent, and had to give its place to another. */
+class Displaced extends Error {}
+
+/** A dead cluster fails here, before it has taken a slot. */
+async function connect(client: ApiClient, { onProgress }: PullOptions): Promise<Discovery> {
+  const silence = new Silence(UNANSWERED_AFTER_MS, () => onProgress?.({ phase: "connecting", silent: true }));
+  return Discovery.start(client).finally(() => silence.stop());
+}
+
+async function pullInLane<Result>(
+  lane: Lane,
   target: Target,
   options: PullOptions,
   use: (capture: Capture) => Result | Promise<Result>,
 ): Promise<Result> {
   const { requestTimeoutMs = 60_000, slots = new Slots(1), onProgress } = options;
-  const overdue = new AbortController();
+  const stop = new AbortController();
+  const silent = lane === "slow";
 
-  // A dead cluster fails here, before it has taken a slot.
-  onProgress?.({ phase: "connecting" });
-  const discovery = await Discovery.start(new ApiClient(target, requestTimeoutMs, overdue.signal));
-  onProgress?.({ phase: "waiting" });
-  const slot = await slots.take();
-  const deadline = setTimeout(() => overdue.abort(), READ_TIMEOUT_MINUTES * 60_000);
+  onProgress?.({ phase: "connecting", silent });
+  const discovery = await connect(new ApiClient(target, requestTimeoutMs, stop.signal), options);
+  onProgress?.({ phase: "waiting", silent });
+  const slot = await slots.take(lane, () => stop.abort(new Displaced()));
+  const overdue = `Reading ${target.server} took more than ${READ_TIMEOUT_MINUTES} minutes.`;
+  const deadline = setTimeout(
+    () => stop.abort(new PullError("timeout", overdue)),
+    READ_TIMEOUT_MINUTES * 60_000,
+  );
   try {
     const capture = await readAll(discovery, {
       ...options,
@@ -131,16 +144,27 @@ export async function pull<Result>(
         onProgress?.(progress);
       },
     });
-    clearTimeout(deadline);
     return await use(capture);
   } catch (error) {
-    if (!overdue.signal.aborted) throw error;
-    throw new PullError(
-      "timeout",
-      `Reading ${target.server} took more than ${READ_TIMEOUT_MINUTES} minutes.`,
-    );
+    stop.signal.throwIfAborted();
+    throw error;
   } finally {
     clearTimeout(deadline);
     slot.release();
   }
+}
+
+/**
+ * Reads one cluster. A kind that is refused is recorded as such, but a lost server or login throws a PullError:
+ * half a pull is never passed off as the cluster. `use` runs in the pull's slot, so Captures cannot pile up before it.
+ */
+export function pull<Result>(
+  target: Target,
+  options: PullOptions,
+  use: (capture: Capture) => Result | Promise<Result>,
+): Promise<Result> {
+  return pullInLane("fast", target, options, use).catch((error: unknown) => {
+    if (error instanceof Displaced) return pullInLane("slow", target, options, use);
+    throw error;
+  });
 }

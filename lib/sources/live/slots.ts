@@ -1,6 +1,8 @@
-const STALLED_AFTER_MS = 3000;
-// Silence is counted in ticks, so that a spell in which this thread was too busy to listen counts as just one.
-const STALLED_AFTER_TICKS = 30;
+import { Silence } from "./silence";
+
+const SILENT_AFTER_MS = 3000;
+
+export type Lane = "fast" | "slow";
 
 export interface Slot {
   /** Says that the cluster has answered again. */
@@ -8,43 +10,54 @@ export interface Slot {
   release(): void;
 }
 
+interface Holder {
+  silence: Silence;
+  displace(): void;
+}
+
 /**
- * Bounds how many clusters are read at once, and with that the memory. A cluster that falls silent stops counting,
- * so that it holds nobody up. It still holds what it has read, so at most twice the number are ever under way.
+ * Bounds how many clusters are read at once, and with that the memory. There are two lanes of `count` places.
+ * A cluster starts in the fast lane. If it is silent while others wait, it moves to the slow lane, and if that is
+ * full it is displaced: it must drop what it has read, and queue for the slow lane. So no number of hanging
+ * clusters keeps the fast lane shut, and a cluster that is only slow is still read in the end.
  */
 export class Slots {
-  readonly #held = new Set<{ silentTicks: number }>();
-  readonly #waiting: (() => void)[] = [];
+  readonly #held = { fast: new Set<Holder>(), slow: new Set<Holder>() };
+  readonly #waiting: Record<Lane, (() => void)[]> = { fast: [], slow: [] };
 
   constructor(
     readonly count: number,
-    readonly stalledAfterMs = STALLED_AFTER_MS,
+    readonly silentAfterMs = SILENT_AFTER_MS,
   ) {}
 
-  take(): Promise<Slot> {
+  take(lane: Lane, displace: () => void): Promise<Slot> {
     return new Promise((resolve) => {
-      this.#waiting.push(() => resolve(this.#hold()));
+      this.#waiting[lane].push(() => resolve(this.#hold(lane, displace)));
       this.#admit();
     });
   }
 
   #admit(): void {
-    const active = [...this.#held].filter(({ silentTicks }) => silentTicks < STALLED_AFTER_TICKS).length;
-    const free = Math.min(this.count - active, 2 * this.count - this.#held.size);
-    for (const start of this.#waiting.splice(0, free)) start();
+    const { fast, slow } = this.#held;
+    for (const start of this.#waiting.slow.splice(0, this.count - slow.size)) start();
+    for (const holder of fast) {
+      const isInTheWay = holder.silence.isLong && fast.size + this.#waiting.fast.length > this.count;
+      if (!isInTheWay) continue;
+      fast.delete(holder);
+      if (slow.size < this.count) slow.add(holder);
+      else holder.displace();
+    }
+    for (const start of this.#waiting.fast.splice(0, this.count - fast.size)) start();
   }
 
-  #hold(): Slot {
-    const holder = { silentTicks: 0 };
-    this.#held.add(holder);
-    const clock = setInterval(() => {
-      if (++holder.silentTicks === STALLED_AFTER_TICKS) this.#admit();
-    }, this.stalledAfterMs / STALLED_AFTER_TICKS);
+  #hold(lane: Lane, displace: () => void): Slot {
+    const holder = { silence: new Silence(this.silentAfterMs, () => this.#admit()), displace };
+    this.#held[lane].add(holder);
     return {
-      heard: () => (holder.silentTicks = 0),
+      heard: () => holder.silence.heard(),
       release: () => {
-        clearInterval(clock);
-        this.#held.delete(holder);
+        holder.silence.stop();
+        for (const held of Object.values(this.#held)) held.delete(holder);
         this.#admit();
       },
     };

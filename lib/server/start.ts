@@ -39,9 +39,9 @@ export async function startServer(
     log,
     provider,
     configuredFiles,
-    readers: new WorkerPool(READER_THREADS, UPLOADS_PER_THREAD),
-    analysts: new WorkerPool(2),
-    pullers: new WorkerPool(1, Number.MAX_SAFE_INTEGER, {
+    readers: new WorkerPool(log, READER_THREADS, UPLOADS_PER_THREAD),
+    analysts: new WorkerPool(log, 2),
+    pullers: new WorkerPool(log, 1, Number.MAX_SAFE_INTEGER, {
       niceIncrement: process.platform === "linux" ? 5 : 0,
     }),
     pulls: new EventEmitter(),

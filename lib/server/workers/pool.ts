@@ -1,4 +1,5 @@
 import { MessagePort } from "node:worker_threads";
+import type { Logger } from "pino";
 import { Piscina } from "piscina";
 import { InputError } from "@/lib/capture/input-error";
 import { packagePath } from "../package-root";
@@ -17,7 +18,7 @@ export class WorkerPool {
   readonly #piscina: Piscina<Job, Reply>;
 
   /** A `niceIncrement` makes its threads give way to others when processors are short. */
-  constructor(maxThreads: number, concurrentTasksPerWorker = 1, { niceIncrement = 0 } = {}) {
+  constructor(log: Logger, maxThreads: number, concurrentTasksPerWorker = 1, { niceIncrement = 0 } = {}) {
     // Tasks wait on streams, which Piscina's blocking wait would starve.
     this.#piscina = new Piscina({
       filename: packagePath("dist/worker.js"),
@@ -28,6 +29,8 @@ export class WorkerPool {
       idleTimeout: 60_000,
       atomics: "disabled",
     });
+    // A crash fails the worker's tasks. With none, it comes here, and unheard it would end the process.
+    this.#piscina.on("error", (err: unknown) => log.error({ err }, "a worker crashed"));
   }
 
   async run<Task extends keyof Tasks>(

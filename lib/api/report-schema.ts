@@ -7,7 +7,7 @@ const text = z.string();
 const textOrNull = text.nullable();
 const where = z.enum(["management", "guest", "cluster", "anywhere"]).describe("Where to run the command");
 
-const clusterSchema = z
+export const clusterSchema = z
   .object({
     key: text.describe("The same in every snapshot, if the cluster has an id"),
     name: text,
@@ -79,6 +79,9 @@ const schema = z
 
 type Whole<T> = { [Key in keyof T]-?: Whole<NonNullable<T[Key]>> };
 
-/** Compiles only while the schema has every field of Report, optional ones too: parsing would drop one that it lacks. */
-export const reportSchema: z.ZodType<Whole<z.output<typeof schema>> extends Whole<Report> ? Report : never> =
-  schema;
+/** Takes a schema only while it has every field of T, optional ones too: parsing would drop one that it lacks. */
+export type SchemaOfAll<T, Schema extends z.ZodType> = z.ZodType<
+  Whole<z.output<Schema>> extends Whole<T> ? T : never
+>;
+
+export const reportSchema: SchemaOfAll<Report, typeof schema> = schema;

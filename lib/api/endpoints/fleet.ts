@@ -1,9 +1,14 @@
 import { z } from "zod";
 import { SEVERITIES } from "@/lib/fleet/check";
 import { parseVersion } from "@/lib/release/version";
-import { FLEET_SORTS, type FleetCluster, type FleetOverview, type SearchHit } from "@/lib/report/fleet";
-import type { ClusterHeading } from "@/lib/report/views";
+import { FLEET_SORTS } from "@/lib/report/fleet";
 import { endpoint, pageQuery, userText } from "../endpoint";
+import {
+  clusterHeadingSchema,
+  fleetClusterSchema,
+  fleetOverviewSchema,
+  searchHitSchema,
+} from "../fleet-schema";
 import { findingSchema } from "../report-schema";
 import { createdSchema } from "./snapshots";
 
@@ -34,7 +39,7 @@ export const listClusters = endpoint({
     order: z.enum(["asc", "desc"]).default("asc"),
     ...pageQuery(50, 500),
   }),
-  response: z.object({ total: z.number().int(), items: z.array(z.custom<FleetCluster>()) }),
+  response: z.object({ total: z.number().int(), items: z.array(fleetClusterSchema) }),
 });
 
 export const getOverview = endpoint({
@@ -43,7 +48,7 @@ export const getOverview = endpoint({
   summary: "The fleet in figures: clusters by urgency, version, check and source, and findings over time",
   access: "reader",
   query: z.object({ snapshot }),
-  response: z.custom<FleetOverview>(),
+  response: fleetOverviewSchema,
 });
 
 export const searchFleet = endpoint({
@@ -53,7 +58,7 @@ export const searchFleet = endpoint({
     "Find clusters by part of a name, or the start of a cluster id, infra id, namespace, pool, node or hash",
   access: "reader",
   query: z.object({ snapshot, q: userText(300).trim().min(1), limit: pageQuery(10, 50).limit }),
-  response: z.object({ total: z.number().int(), items: z.array(z.custom<SearchHit>()) }),
+  response: z.object({ total: z.number().int(), items: z.array(searchHitSchema) }),
 });
 
 export const getFinding = endpoint({
@@ -62,7 +67,7 @@ export const getFinding = endpoint({
   summary: "One of the fleet's open findings, with its proof",
   access: "reader",
   params: z.object({ id: userText(100) }),
-  response: z.object({ finding: findingSchema, cluster: z.custom<ClusterHeading>() }),
+  response: z.object({ finding: findingSchema, cluster: clusterHeadingSchema }),
 });
 
 export const shareFleet = endpoint({

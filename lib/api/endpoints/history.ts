@@ -1,8 +1,8 @@
 import { z } from "zod";
 import type { Comparison } from "@/lib/report/compare";
-import type { FleetCluster } from "@/lib/report/fleet";
 import type { TimelineEntry } from "@/lib/report/timeline";
 import { endpoint, userText } from "../endpoint";
+import { fleetClusterSchema } from "../fleet-schema";
 
 export const getTimeline = endpoint({
   method: "GET",
@@ -12,7 +12,7 @@ export const getTimeline = endpoint({
   access: "reader",
   params: z.object({ key: userText(200) }),
   response: z.object({
-    cluster: z.custom<FleetCluster>().nullable(),
+    cluster: fleetClusterSchema.nullable(),
     entries: z.array(z.custom<TimelineEntry>()),
   }),
 });

@@ -1,0 +1,64 @@
+import { z } from "zod";
+import { type FleetCluster, type FleetOverview, type SearchHit, URGENCIES } from "@/lib/report/fleet";
+import { clusterSchema, findingSchema, type SchemaOfAll } from "./report-schema";
+
+const text = z.string();
+const textOrNull = text.nullable();
+const count = z.number().int();
+const urgency = z.enum(URGENCIES);
+const since = textOrNull.describe("The capture time from which it has been there without a break");
+
+export const clusterHeadingSchema = clusterSchema.pick({
+  key: true,
+  name: true,
+  namespace: true,
+  role: true,
+  version: true,
+  capturedAt: true,
+});
+
+const cluster = z
+  .object({
+    ...clusterHeadingSchema.shape,
+    ...clusterSchema.pick({ clusterId: true, infraId: true, capturedAtIsEstimate: true }).shape,
+    operator: textOrNull.describe("The HyperShift Operator's build"),
+    availabilityPolicy: textOrNull,
+    oldestPool: textOrNull.describe("The lowest version among its pools"),
+    nodes: count,
+    unchecked: count.describe("How many checks could not tell"),
+    snapshotId: text,
+    source: text,
+    live: z.boolean(),
+    stale: z.boolean().describe("Its source's last pull failed, is overdue, or is no longer configured"),
+    urgency: urgency.describe("Its worst finding, or else whether every check could tell"),
+    findings: z
+      .array(findingSchema.pick({ id: true, check: true, severity: true, summary: true }).extend({ since }))
+      .describe("The worst first"),
+    since: textOrNull,
+  })
+  .meta({ id: "FleetCluster" });
+
+const hit = cluster.extend({
+  match: z.object({ field: text, value: text }).nullable().describe("What matched, unless it was the name"),
+});
+
+const overview = z.object({
+  total: count,
+  urgencies: z.record(urgency, count).describe("How many clusters have each urgency"),
+  versions: z
+    .array(z.object({ version: text, clusters: count, withFindings: count }))
+    .describe("The oldest first"),
+  checks: z.array(z.object({ check: text, clusters: count })),
+  sources: z.array(z.object({ name: text, clusters: count, stale: z.boolean() })).describe("The live ones"),
+  capturedAt: textOrNull.describe("The newest capture time"),
+  trend: z
+    .object({
+      stepHours: z.number(),
+      steps: z.array(z.object({ start: text, critical: count, warning: count, info: count })),
+    })
+    .describe("The findings that were open at some time in each step"),
+});
+
+export const fleetClusterSchema: SchemaOfAll<FleetCluster, typeof cluster> = cluster;
+export const searchHitSchema: SchemaOfAll<SearchHit, typeof hit> = hit;
+export const fleetOverviewSchema: SchemaOfAll<FleetOverview, typeof overview> = overview;

@@ -46,4 +46,5 @@ test("says what it skips, and why", async () => {
 test("fails rather than skips under CI=true", async () => {
   vi.stubEnv("CI", "true");
   await expect(findTools("the live tests", { etcd: "etcd" })).rejects.toThrow(/live tests.*micromamba/);
+  await expect(findTools("the rules", { promtool: null })).rejects.toThrow(/rules: promtool was not found/);
 });

@@ -35,23 +35,24 @@ async function install(condaPackage: string, link: string): Promise<void> {
   }
 }
 
-async function findTool(program: string, condaPackage: string): Promise<string> {
-  const link = path.resolve(process.env.SKEWSCOPE_TEST_CACHE || projectCache, "tools", condaPackage);
-  const installed = path.join(link, "bin", program);
+async function findTool(program: string, condaPackage: string | null): Promise<string> {
   const found = onPath(program);
   if (found) return found;
+  if (condaPackage === null) throw new Error("conda-forge does not have it. Put it on PATH, as .ci/run does");
+  const link = path.resolve(process.env.SKEWSCOPE_TEST_CACHE || projectCache, "tools", condaPackage);
+  const installed = path.join(link, "bin", program);
   if (!existsSync(link)) await install(condaPackage, link);
   if (!existsSync(installed)) throw new Error(`the package ${condaPackage} does not hold it`);
   return installed;
 }
 
 /**
- * The path of each program, given with its conda-forge package: `{ initdb: "postgresql" }`.
+ * The path of each program, given with its conda-forge package, or null if it has none: `{ initdb: "postgresql" }`.
  * If one cannot be had, this says that `tests` are skipped and returns nothing. Under CI=true it throws.
  */
 export async function findTools<Program extends string>(
   tests: string,
-  packages: Record<Program, string>,
+  packages: Record<Program, string | null>,
 ): Promise<Record<Program, string> | undefined> {
   const paths = {} as Record<Program, string>;
   for (const program of Object.keys(packages) as Program[]) {

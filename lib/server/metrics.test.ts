@@ -6,13 +6,13 @@ import { refuse, startFaultyApi } from "@/test/faulty-api";
 import { writeKubeconfig } from "@/test/kubeconfig";
 import { startServer } from "@/test/server";
 import { onBothStores } from "@/test/stores";
+import { findTools } from "@/test/tools";
 
 const RULES = "deploy/monitoring/rules.yaml";
-// Debian's prometheus package has it. conda-forge's does not, so the tests cannot install it.
-const hasPromtool = spawnSync("promtool", ["--version"]).status === 0;
+const tools = await findTools("the tests of the Prometheus rules and metrics format", { promtool: null });
 
 function promtool(args, input) {
-  const { status, stdout, stderr } = spawnSync("promtool", args, { input, encoding: "utf8" });
+  const { status, stdout, stderr } = spawnSync(tools.promtool, args, { input, encoding: "utf8" });
   return { status, output: stdout + stderr };
 }
 
@@ -57,11 +57,11 @@ onBothStores((newStore) => {
     for (const name of readFileSync(RULES, "utf8").match(/skewscope_\w+/g))
       expect(scraped).toContain(`# TYPE ${name} `);
     const ours = scraped.replace(/^(?!(# \w+ )?skewscope_).*\n/gm, "");
-    if (hasPromtool) expect(promtool(["check", "metrics"], ours)).toEqual({ status: 0, output: "" });
+    if (tools) expect(promtool(["check", "metrics"], ours)).toEqual({ status: 0, output: "" });
   });
 });
 
-test.skipIf(!hasPromtool)("the sample rules fire once for any number of replicas, and link back", () => {
+test.skipIf(!tools)("the sample rules fire once for any number of replicas, and link back", () => {
   expect(promtool(["test", "rules", "deploy/monitoring/rules.test.yaml"])).toEqual({
     status: 0,
     output: expect.stringContaining("SUCCESS"),

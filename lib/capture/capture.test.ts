@@ -93,6 +93,19 @@ describe("secrets", () => {
     );
   });
 
+  test.each([
+    [
+      'httpProxy: Invalid value: "svc:p@ss/w@proxy.example:3128"',
+      'httpProxy: Invalid value: "proxy.example:3128"',
+    ],
+    ["HTTPS_PROXY=svc:pw@10.0.0.1:3128 failed", "HTTPS_PROXY=10.0.0.1:3128 failed"],
+    ['User "oidc:ann@example.com" cannot list pods'],
+    ["cannot pull registry.example:5000/ocp/release@sha256:0123"],
+  ])("the message %s loses only its credentials", (message, kept = message) => {
+    const pool = machineConfigPool("worker", { status: { conditions: [{ type: "Degraded", message }] } });
+    expect(root([pool]).objects.MachineConfigPool[0].status.conditions[0].message).toBe(kept);
+  });
+
   test("a configuration without credentials is not marked", () => {
     expect(root([proxied("http://proxy.example")]).objects.HostedCluster[0].masked).toBeUndefined();
   });

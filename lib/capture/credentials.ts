@@ -1,10 +1,13 @@
 // Up to the last "@" of the word, because passwords hold "@" and "/" although a URL should escape them.
 // An image reference also has an "@", before its digest.
 const URL_CREDENTIALS = /:\/\/[^\s"]{1,1024}@(?!sha256:)/g;
+// A message quotes a proxy that was written without a scheme. Its port tells it from a user such as oidc:ann@example.com.
+const BARE_CREDENTIALS =
+  /(?<=^|[\s"'=(])[^\s"'=(:/]{1,256}:(?!\/\/)[^\s"]{1,256}@(?!sha256:)(?=[\w.-]{1,253}:\d)/g;
 const PROXY_FIELDS = ["httpProxy", "httpsProxy"];
 
 export function withoutUrlCredentials(text: string): string {
-  return text.replace(URL_CREDENTIALS, "://");
+  return text.replace(URL_CREDENTIALS, "://").replace(BARE_CREDENTIALS, "");
 }
 
 /** A copy of a configuration whose URLs keep their hosts and lose their user names and passwords. */

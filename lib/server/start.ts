@@ -66,18 +66,21 @@ export async function startServer(
 
   const announcer = new Announcer(services);
   const scheduler = new PullScheduler(services, targets);
-  await scheduler.start();
 
-  return {
-    ...listeners,
-    async close() {
-      log.info("stopping");
-      clearInterval(resuming);
-      clearInterval(expiring);
-      await Promise.all([listeners.close(), scheduler.stop(), announcer.stop()]);
-      // The store closes first, so that an analysis cut short stays "processing" rather than "failed".
-      await db.destroy();
-      await Promise.all([services.readers.close(), services.analysts.close(), services.pullers.close()]);
-    },
-  };
+  async function close(): Promise<void> {
+    log.info("stopping");
+    clearInterval(resuming);
+    clearInterval(expiring);
+    await Promise.all([listeners.close(), scheduler.stop(), announcer.stop()]);
+    // The store closes first, so that an analysis cut short stays "processing" rather than "failed".
+    await db.destroy();
+    await Promise.all([services.readers.close(), services.analysts.close(), services.pullers.close()]);
+  }
+
+  // Left listening, it would pass its probes and never pull.
+  await scheduler.start().catch(async (error: Error) => {
+    await close();
+    throw error;
+  });
+  return { ...listeners, close };
 }

@@ -1,6 +1,7 @@
 // Real servers, pulling from the stand-in API server.
 import { rmSync } from "node:fs";
 import { join } from "node:path";
+import { sql } from "kysely";
 import { afterEach, beforeEach, expect, test, vi } from "vitest";
 import { uuid } from "@/bench/stand-in/parts";
 import { openStore } from "@/lib/store/open";
@@ -135,6 +136,23 @@ test("a guest joins its HostedCluster, even if it is pulled first", async () => 
   await db.updateTable("sources").set({ fresh_until: new Date().toISOString() }).execute();
   await pullNow(server, { name: "mgmt-01" });
   await eventually(async () => expect(await nodesOfTenant()).not.toContain("its-successor"));
+});
+
+test("ends, rather than serve without pulling, if the store fails as it starts", async () => {
+  await sql`create trigger fault before insert on sources begin select raise(abort, 'store fault'); end`.execute(
+    db,
+  );
+  const { status, stderr } = skewscope([
+    "serve",
+    "--port",
+    "0",
+    "--data-dir",
+    dataDir,
+    "--kubeconfig",
+    kubeconfig,
+  ]);
+  expect(stderr).toContain("error: store fault");
+  expect(status).toBe(2);
 });
 
 test.each([

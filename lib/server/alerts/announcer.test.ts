@@ -102,3 +102,8 @@ test("a message for thousands of findings is short, and a cluster's text pages n
   expect(message).not.toMatch(/[<>]|@here|https:\/\/example/);
   expect(message.length).toBeLessThan(5000);
 });
+
+test("a long line is cut between characters", () => {
+  const findings = [{ id: "f", clusterKey: "k", clusterName: "c", summary: "🔥".repeat(600) }];
+  expect(slackMessage({ source: "s", check: "c", findings, snapshotUrl: "u" }).text).toContain("🔥…\n");
+});

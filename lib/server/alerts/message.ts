@@ -9,7 +9,9 @@ const ENTITIES: Record<string, string> = { "&": "&amp;", "<": "&lt;", ">": "&gt;
 
 /** Slack reads these three as markup, such as <!channel>, even with mrkdwn off. */
 function slackText(text: string): string {
-  const short = text.length > LONGEST_LINE ? `${text.slice(0, LONGEST_LINE)}…` : text;
+  // By character: half of one is not valid text.
+  const characters = [...text];
+  const short = characters.length > LONGEST_LINE ? `${characters.slice(0, LONGEST_LINE).join("")}…` : text;
   return inert(short).replace(/[&<>]/g, (character) => ENTITIES[character] ?? "");
 }
 

@@ -72,7 +72,7 @@ export const signInRoutes = [
   route(api.startSignIn, async ({ query, incoming }, services) => {
     const { settings } = services;
     const { attempt, url } = await beginAttempt(requireProvider(services), settings);
-    const fits = encodeURIComponent(query.next).length <= LONGEST_NEXT;
+    const fits = new URLSearchParams(query).toString().length <= LONGEST_NEXT;
     const next = fits ? query.next : query.next.replace(/\?.*/s, "").slice(0, 200);
     const earlier = [...readCookies(incoming, settings).keys()].filter((name) =>
       /^attempt-[\w-]+$/.test(name),

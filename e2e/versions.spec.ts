@@ -74,13 +74,11 @@ test("release info settles a suspicion, shows its source, and can be removed", a
   await dialog.getByRole("button", { name: "Add", exact: true }).click();
   await expect(dialog.getByRole("alert")).toContainText("holds no release info");
   await expect(dialog.getByRole("textbox")).toHaveValue("not release info");
-  await dialog
-    .getByLabel("Choose files")
-    .setInputFiles({
-      name: "release.txt",
-      mimeType: "text/plain",
-      buffer: Buffer.from(releaseInfoText("4.15.90")),
-    });
+  await dialog.getByLabel("Choose files").setInputFiles({
+    name: "release.txt",
+    mimeType: "text/plain",
+    buffer: Buffer.from(releaseInfoText("4.15.90")),
+  });
   await expect(dialog).toContainText(`4.15.90: OS build ${buildOf("4.15.90")}`);
   await expectAccessible(page);
   await dialog.getByRole("button", { name: "Close" }).click();

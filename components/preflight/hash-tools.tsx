@@ -11,16 +11,19 @@ const TABS = [
 /** The heading of the three pages about operator builds. */
 export function HashToolsHeader({
   title,
+  about = [],
   actions,
   children,
 }: {
   title: string;
+  /** What tells this browser tab from others of the same page. */
+  about?: string[];
   actions?: ReactNode;
   children: ReactNode;
 }): ReactNode {
   return (
     <div>
-      <PageTitle parts={[title]} />
+      <PageTitle parts={[...about, title]} />
       <PageHeader title={title} actions={actions}>
         {children}
       </PageHeader>

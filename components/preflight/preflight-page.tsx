@@ -101,6 +101,7 @@ export function PreflightPage(): ReactNode {
     <div className="space-y-3">
       <HashToolsHeader
         title="Preflight"
+        about={[query.operator, query.release].flatMap((target) => target ?? [])}
         actions={result.data && <Actions result={result.data} isLive={id === FLEET} />}
       >
         Which hosted clusters would stop igniting new nodes under another operator build?

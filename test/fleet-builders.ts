@@ -1,5 +1,5 @@
 // Constructed reports, for the tests of what is kept and compared once the checks have run.
-import { storable, summariseClusters } from "@/lib/store/fleet/summaries";
+import { summariseClusters } from "@/lib/store/fleet/summaries";
 import { packReport } from "@/lib/store/packing";
 import { createSnapshot, saveReport } from "@/lib/store/snapshots";
 
@@ -65,7 +65,7 @@ export function reportOf(capturedAt, clusters, warnings = []): any {
 
 /** Stores a report as a snapshot of that kind, and gives its id. */
 export async function arrive(db, kind, report) {
-  const source = storable(report.clusters[0].name);
+  const source = report.clusters[0].name;
   const capture = {
     digest: `${source} ${report.clusters[0].capturedAt}`,
     body: Buffer.from(source),

@@ -6,13 +6,7 @@ import { unpackReport } from "../packing";
 import type { Database } from "../tables";
 import { addTerms, dropUnusedTerms } from "./search-terms";
 import { addSightings, historiesOf, latestSightings, type Sighting, sightingOf, sinceOf } from "./sightings";
-import {
-  type ClusterSummary,
-  screenUrgencies,
-  type SightedState,
-  storable,
-  summariseClusters,
-} from "./summaries";
+import { type ClusterSummary, screenUrgencies, type SightedState, summariseClusters } from "./summaries";
 import { type FleetClustersTable, type FleetFindingsTable, LATEST, type PastFindingsTable } from "./tables";
 
 /** A cluster as the fleet has it before a change. */
@@ -135,7 +129,7 @@ async function findingRows(
       position,
       check_id: finding.check,
       severity: finding.severity,
-      summary: storable(finding.summary),
+      summary: finding.summary,
       since: sinceOf(
         finding,
         [next, ...earlier],

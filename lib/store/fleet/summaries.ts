@@ -41,9 +41,6 @@ export interface ClusterSummary {
 /** Longer than any Kubernetes name. An index holds only so much. */
 const MAX_TERM = 253;
 
-/** PostgreSQL cannot hold a NUL. */
-export const storable = (text: string): string => text.replaceAll("\0", "\uFFFD");
-
 function termsOf(cluster: ReportCluster): ClusterSummary["terms"] {
   const { controlPlane } = cluster;
   const name = [...cluster.name.slice(0, MAX_TERM)];
@@ -104,9 +101,9 @@ function columnsOf(
     unchecked: state.undecided.length,
   };
   return {
-    name: storable(cluster.name.slice(0, MAX_TERM)),
+    name: cluster.name.slice(0, MAX_TERM),
     urgency: URGENCIES.indexOf(urgencyOf(state)),
-    version: cluster.version && storable(cluster.version.slice(0, MAX_TERM)),
+    version: cluster.version && cluster.version.slice(0, MAX_TERM),
     version_order: versionOrder(cluster.version),
     pool_order: versionOrder(details.oldestPool),
     terms_id: digestOf(JSON.stringify([...terms])).slice(0, 20),
@@ -119,7 +116,9 @@ export function summariseClusters(report: Report, screensOf: (key: string) => Sc
   const operators = new Map(report.clusters.map((each) => [each.managementKey, each.controlPlane?.operator]));
   const isCutShort = report.warnings.some(({ truncated }) => truncated);
   // Only a damaged input has a cluster id that no index can hold. Its snapshot still shows it.
-  const keyed = statesOf(report).filter(({ cluster: { key } }) => key === storable(key.slice(0, MAX_TERM)));
+  const keyed = statesOf(report).filter(
+    ({ cluster: { key } }) => key.length <= MAX_TERM && !key.includes("\0"),
+  );
   return keyed.map(({ cluster, state: own }) => {
     const state = { ...own, operator: own.operator ?? operators.get(cluster.key) ?? null };
     const covers = {

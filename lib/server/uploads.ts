@@ -4,9 +4,10 @@ import { streamOf } from "@/lib/sources/archive/unpack/bytes";
 import type { PackedCapture } from "@/lib/store/packing";
 import type { WorkerPool } from "./workers/pool";
 
-export const READER_THREADS = 4;
+/** Each thread has a heap of its own, so more of them cost memory. */
+export const READER_THREADS = 2;
 /** An upload mostly waits on the network, so a thread takes several. */
-export const UPLOADS_PER_THREAD = 4;
+export const UPLOADS_PER_THREAD = 8;
 const MAX_UPLOADS = READER_THREADS * UPLOADS_PER_THREAD;
 const MAX_SILENCE_MS = 2 * 60_000;
 

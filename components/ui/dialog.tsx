@@ -27,7 +27,8 @@ export function Dialog({ title, place = "centre", onClose, children }: Props): R
         <Radix.Overlay className="fixed inset-0 z-50 bg-scrim" />
         <Radix.Content
           aria-describedby={undefined}
-          onCloseAutoFocus={() => opener?.focus()}
+          // This runs a moment after closing, when a quick key may already have moved the focus on.
+          onCloseAutoFocus={() => document.activeElement === document.body && opener?.focus()}
           className={`fixed z-50 flex flex-col bg-panel shadow-2xl outline-none ${PLACES[place]}`}
         >
           <Radix.Title className="border-b py-3 pr-14 pl-4 text-base font-semibold">{title}</Radix.Title>

@@ -51,7 +51,7 @@ onBothStores((newStore) => {
       expect(report.clusters.map((each) => [each.name, each.nodes.length]).sort()).toEqual([
         ["a", 0],
         ["b", 0],
-        ["cluster", 1],
+        ["unnamed cluster", 1],
       ]);
       expect((await post(`snapshots?base=${id}`, capture(3, skewed("c")))).status).toBe(400);
 

@@ -49,7 +49,8 @@ Exit status:
     const captures = paths.length > 0 ? [await readWithProgress(paths)] : [];
     const live = options.kubeconfig ? await pullAll(options) : { captures: [], complete: true };
     const report = analyse(buildFleet([...captures, ...live.captures]), knowledge);
-    process.stdout.write(await FORMATS[options.format](report));
     const isCritical = report.findings.some((finding) => finding.severity === "critical");
     process.exitCode = !live.complete ? 2 : isCritical ? 1 : 0;
+    // Exiting at once saves the time that Node.js would take to tear down a large heap.
+    process.stdout.write(await FORMATS[options.format](report), (error) => error || process.exit());
   });

@@ -63,15 +63,28 @@ const replicaCounts = {
   availableReplicas: count,
 };
 
+/** OpenShift 3 runs its masters here, and theirs are the only pods whose images a check reads. */
+export const MASTER_NAMESPACE = "kube-system";
+
+/** Of a pod's conditions, only the scheduler's reason for not placing it is read. */
+const schedulerMessage = conditions.transform((all) => {
+  const kept = all?.filter(({ type, message }) => type === "PodScheduled" && message);
+  return kept?.length ? kept : undefined;
+});
+
 export const Pod = kubeObject({
   spec: podSpec,
   status: struct({
     phase: text,
-    conditions: conditions
-      .transform((all) => all?.filter(({ type }) => type === "Ready" || type === "PodScheduled"))
-      .optional(),
+    conditions: schedulerMessage.optional(),
     containerStatuses: listOf({ name, imageID: text }),
   }),
+}).transform((pod) => {
+  if (pod.metadata.namespace !== MASTER_NAMESPACE) {
+    if (pod.spec?.containers) pod.spec.containers = undefined;
+    if (pod.status?.containerStatuses) pod.status.containerStatuses = undefined;
+  }
+  return pod;
 });
 
 export const Deployment = kubeObject({

@@ -1,5 +1,6 @@
 // What an OpenShift 3 cluster's masters and nodes run. From 3.10 masters are static pods, and nodes are RPMs.
 import type { Kept } from "@/lib/capture/kinds";
+import { MASTER_NAMESPACE } from "@/lib/capture/kinds/workloads";
 import type { Evidence } from "@/lib/fleet/check";
 import type { Cluster } from "@/lib/fleet/cluster";
 import { kubeletMinor } from "@/lib/release/node-info";
@@ -46,7 +47,7 @@ export function masterPodsOf(cluster: Cluster): MasterPod[] {
   return cluster.objects.Pod.flatMap((pod) => {
     const { name, namespace, labels } = pod.metadata;
     const image = pod.spec?.containers?.[0]?.image;
-    if (namespace !== "kube-system" || !image) return [];
+    if (namespace !== MASTER_NAMESPACE || !image) return [];
     const isLabelled = ["api", "controllers"].includes(labels?.["openshift.io/component"] ?? "");
     if (!isLabelled && !(MASTER_POD.test(name) && MASTER_IMAGE.test(image))) return [];
     const tag = tagOfImage(image);

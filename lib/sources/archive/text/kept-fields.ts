@@ -1,6 +1,6 @@
 import type { z } from "zod";
 import { KINDS, type Kind } from "@/lib/capture/kinds";
-import { KEPT_ENV } from "@/lib/capture/kinds/workloads";
+import { KEPT_ENV, MASTER_NAMESPACE } from "@/lib/capture/kinds/workloads";
 import { ANNOTATION } from "@/lib/kube/well-known";
 
 /**
@@ -13,41 +13,52 @@ function whole(...keys: string[]): Map<string, Fields> {
   return new Map(keys.map((key) => [key, null]));
 }
 
-/** The schemas filter these with a function, which cannot be looked into. */
-const FILTERED: [path: RegExp, fields: Fields][] = [
-  [/^\.metadata\.annotations$/, whole(...Object.values(ANNOTATION))],
-  [/\.containers\.env$/, new RegExp(KEPT_ENV.join("|"))],
-];
+type Filter = [path: RegExp, fields: Fields];
 
-function fieldsOf(schema: z.core.$ZodType, path: string): Fields {
-  const filtered = FILTERED.find(([pattern]) => pattern.test(path));
+const NEVER = /^$/;
+
+/** The schemas filter these with a function, which cannot be looked into. */
+const FILTERED: Filter[] = [
+  [/^\w+\.metadata\.annotations$/, whole(...Object.values(ANNOTATION))],
+  [/\.containers\.env$/, new RegExp(KEPT_ENV.join("|"))],
+  [/^Pod\.status\.conditions$/, /message/],
+];
+const OUTSIDE_MASTER_NAMESPACE: Filter = [/^Pod\.(spec\.containers|status\.containerStatuses)$/, NEVER];
+
+function fieldsOf(schema: z.core.$ZodType, path: string, filters: Filter[]): Fields {
+  const filtered = filters.find(([pattern]) => pattern.test(path));
   if (filtered) return filtered[1];
   const { def } = (schema as z.core.$ZodTypes)._zod;
   switch (def.type) {
     case "optional":
     case "nullable":
-      return fieldsOf(def.innerType, path);
+      return fieldsOf(def.innerType, path, filters);
     case "pipe":
-      return fieldsOf(def.in, path);
+      return fieldsOf(def.in, path, filters);
     case "array":
-      return fieldsOf(def.element, path);
+      return fieldsOf(def.element, path, filters);
     case "object":
       if (def.catchall) return null;
-      return new Map(Object.entries(def.shape).map(([key, each]) => [key, fieldsOf(each, `${path}.${key}`)]));
+      return new Map(
+        Object.entries(def.shape).map(([key, each]) => [key, fieldsOf(each, `${path}.${key}`, filters)]),
+      );
     default:
       return null;
   }
 }
 
 const TYPE_FIELDS = whole("apiVersion", "kind");
-const byKind = new Map<string, Fields>();
+const known = new Map<string, Fields>();
 
-/** Comes from the kind's schema, so a field that is added there is parsed with no change here. */
-export function keptFields(kind: string): Fields {
+/** For an object with this text. It comes from the kind's schema, so a field that is added there is parsed with no change here. */
+export function keptFields(kind: string, text: string): Fields {
   if (!Object.hasOwn(KINDS, kind)) return TYPE_FIELDS;
-  if (!byKind.has(kind)) {
-    const fields = fieldsOf(KINDS[kind as Kind].schema, "");
-    byKind.set(kind, fields instanceof Map ? new Map([...fields, ...TYPE_FIELDS]) : null);
+  const isOrdinaryPod = kind === "Pod" && !text.includes(MASTER_NAMESPACE);
+  const key = isOrdinaryPod ? "ordinary Pod" : kind;
+  if (!known.has(key)) {
+    const filters = isOrdinaryPod ? [...FILTERED, OUTSIDE_MASTER_NAMESPACE] : FILTERED;
+    const fields = fieldsOf(KINDS[kind as Kind].schema, kind, filters);
+    known.set(key, fields instanceof Map ? new Map([...fields, ...TYPE_FIELDS]) : null);
   }
-  return byKind.get(kind) ?? null;
+  return known.get(key) ?? null;
 }

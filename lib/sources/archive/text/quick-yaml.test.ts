@@ -29,7 +29,7 @@ const line = fc.tuple(
   ),
 );
 const text = fc.oneof(
-  fc.constantFrom("Ready", "ENABLE_CPO_OVERRIDES", "true", "12", "a"),
+  fc.constantFrom("PodScheduled", "kube-system", "ENABLE_CPO_OVERRIDES", "true", "12", "a"),
   fc.array(line, { maxLength: 4 }).map((lines) => lines.map((parts) => parts.join("")).join("\n")),
 );
 const anything = fc.oneof(
@@ -108,7 +108,7 @@ test("YAML in any layout gives the same Capture as JSON", async () => {
 });
 
 test("the parser is not given what a Capture drops", () => {
-  const pod = object("Pod", "dns/dns", {
+  const pod = object("Pod", "kube-system/dns", {
     metadata: { annotations: { [ANNOTATION.revision]: "1", "z-note": "dropped" } },
     spec: { containers: [{ args: ["dropped"], env: [{ name: "A", value: "dropped" }], name: "dns" }] },
   });
@@ -118,4 +118,17 @@ test("the parser is not given what a Capture drops", () => {
     { items: [{ spec: { containers: [{ name: "dns" }] } }, { kind: "ConfigMap" }] },
   ]);
   expect(JSON.stringify(parsed)).not.toContain("dropped");
+});
+
+test("a Pod's second copy is passed over only at the same resource version, in the same tree", () => {
+  const pod = (resourceVersion, nodeName) =>
+    object("Pod", "dns/dns", { metadata: { resourceVersion }, spec: { nodeName } });
+  const sorted = (value) => dump(JSON.parse(JSON.stringify(value)), { sortKeys: true, seqNoIndent: true });
+  const quick = new QuickYaml(LIMITS);
+  quick.parse(sorted(list([pod("1", "first")])), "a/namespaces/dns/core/pods.yaml");
+  const nodeOf = (copy, tree) =>
+    quick.parse(sorted(copy), `${tree}/namespaces/dns/pods/dns/dns.yaml`)[0].spec.nodeName;
+  expect(nodeOf(pod("1", "not read"), "a")).toBe("first");
+  expect(nodeOf(pod("2", "later"), "a")).toBe("later");
+  expect(nodeOf(pod("1", "elsewhere"), "b")).toBe("elsewhere");
 });

@@ -9,8 +9,14 @@ import { prune } from "./prune";
 /** The text needs the full parse, which also says what is wrong with it, if anything is. */
 class NotPlain extends Error {}
 
-/** inspect writes a namespace's Pods twice, in a list and singly, so the second copy is never far behind. */
+/** A second copy of an object is never far behind the first. */
 const REMEMBERED_OBJECTS = 2000;
+const NAMESPACE_FOLDER = /^(.*\/)?namespaces\/[^/]+\//;
+/** The last two lines of `metadata`, by the object's indentation. */
+const IDENTITY: Record<number, RegExp> = {
+  0: /\n {2}resourceVersion: (.+)\n {2}uid: (.+)\nspec:/,
+  2: /\n {4}resourceVersion: (.+)\n {4}uid: (.+)\n {2}spec:/,
+};
 const LIST_START = /(?:^|\n)items:\n(?=- )/;
 
 /** The value of a one-line field at this indentation. */
@@ -56,7 +62,23 @@ export class QuickYaml {
     if (opening) return this.#list(text, opening.index + opening[0].length);
     const kind = scalarAt(text, "", "kind");
     if (kind === undefined) throw new NotPlain();
-    return this.#load(kind.endsWith("List") ? text : prune(text, keptFields(kind), 0));
+    if (kind.endsWith("List")) return this.#load(text);
+    return this.#once(text, kind, "", () => this.#load(prune(text, keptFields(kind, text), 0)));
+  }
+
+  /** inspect writes a namespace's Pods twice, in a list and singly. At one resource version, the copies are the same. */
+  #once(text: string, kind: string | undefined, margin: string, parse: () => unknown): unknown {
+    const folder = kind === "Pod" && NAMESPACE_FOLDER.exec(this.#path)?.[0];
+    const identity = folder && IDENTITY[margin.length]?.exec(text);
+    return identity ? this.#remember(`${folder}\0${identity[1]}\0${identity[2]}`, parse) : parse();
+  }
+
+  #remember(key: string, parse: () => unknown): unknown {
+    if (this.#parsed.has(key)) return this.#parsed.get(key);
+    const value = parse();
+    if (this.#parsed.size >= REMEMBERED_OBJECTS) this.#parsed.clear();
+    this.#parsed.set(key, value);
+    return value;
   }
 
   /** Takes one item at a time, which also bounds the parser's memory. */
@@ -71,10 +93,12 @@ export class QuickYaml {
   /** `text` is what follows the item's dash. */
   #item(text: string): unknown {
     const kind = scalarAt(text, "  ", "kind");
-    const pruned = kind
-      ? (this.#unwanted(text, kind) ?? prune(`  ${text}`, keptFields(kind), 1).slice(2))
-      : text;
-    return typeof pruned === "string" ? this.#load(pruned.replaceAll("\n  ", "\n")) : pruned;
+    const load = (item: string): unknown => this.#load(item.replaceAll("\n  ", "\n"));
+    if (!kind) return load(text);
+    return (
+      this.#unwanted(text, kind) ??
+      this.#once(text, kind, "  ", () => load(prune(`  ${text}`, keptFields(kind, text), 1).slice(2)))
+    );
   }
 
   /** For a ConfigMap, Secret or the like that is not kept, just enough of it to tell so. */
@@ -91,13 +115,12 @@ export class QuickYaml {
   }
 
   #load(text: string): unknown {
-    if (this.#parsed.has(text)) return this.#parsed.get(text);
-    // The limit on aliases is for a whole file.
-    if (/[\s,[{:]&[^\s&]/.test(text)) throw new NotPlain();
-    const attempt = parseYaml(`${text}\n`, this.limits, this.#path);
-    if (!("values" in attempt) || attempt.values.length !== 1) throw new NotPlain();
-    if (this.#parsed.size >= REMEMBERED_OBJECTS) this.#parsed.clear();
-    this.#parsed.set(text, attempt.values[0]);
-    return attempt.values[0];
+    return this.#remember(text, () => {
+      // The limit on aliases is for a whole file.
+      if (/[\s,[{:]&[^\s&]/.test(text)) throw new NotPlain();
+      const attempt = parseYaml(`${text}\n`, this.limits, this.#path);
+      if (!("values" in attempt) || attempt.values.length !== 1) throw new NotPlain();
+      return attempt.values[0];
+    });
   }
 }

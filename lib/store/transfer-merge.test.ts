@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { arrive, cluster, day, HASH, reportOf, SKEW } from "@/test/fleet-builders";
+import { arrive, cluster, day, HASH, hosted, management, reportOf, SKEW } from "@/test/fleet-builders";
 import { backupOf, contentsOf, restore } from "@/test/backups";
 import { onBothStores } from "@/test/stores";
 import { findCluster } from "./fleet/clusters";
@@ -29,6 +29,18 @@ onBothStores((newStore) => {
     const before = await contentsOf(db);
     expect(await restore(db, backup)).toEqual({ added: 0, present: 1, deletedSince: 1 });
     expect(await contentsOf(db)).toEqual(before);
+  });
+
+  test("a second import takes out a cluster that has gone since the first", async () => {
+    const [{ db: old }, { db }] = [await newStore(), await newStore()];
+    const pull = (on, ...clusters) => arrive(old, "pull", reportOf(day(on), [management("m"), ...clusters]));
+    await pull(1, hosted("a", "m"));
+    await restore(db, await backupOf(old));
+    await pull(2);
+    await pull(3);
+    await restore(db, await backupOf(old));
+    expect(await findCluster(db, "latest", "id-a")).toBeUndefined();
+    expect(await findCluster(db, "latest", "id-m")).toMatchObject({ capturedAt: day(3) });
   });
 
   test("of a cluster that both know, the fleet shows the later capture", async () => {

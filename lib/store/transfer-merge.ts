@@ -54,7 +54,13 @@ export function merge(backup: Database, store: Database): Promise<Imported> {
     for (const table of await tablesOf(backup))
       for await (const rows of batchesOf(backup, table)) await addRows(db, table.name, rows);
 
-    for (const id of new Set(withdrawn.map((row) => row.snapshot_id)))
+    // A cluster that has left the backup's fleet has no row there to withdraw.
+    const gone = await backup
+      .selectFrom("sightings")
+      .select("snapshot_id")
+      .where("state", "is", null)
+      .execute();
+    for (const id of new Set([...withdrawn, ...(held.size > 0 ? gone : [])].map((row) => row.snapshot_id)))
       if (!held.has(id)) await refreshFleet(db, id);
     await dropUnusedTerms(
       db,

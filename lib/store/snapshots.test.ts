@@ -81,6 +81,17 @@ onBothStores((newStore) => {
     expect([total, items.map(({ id }) => id)]).toEqual([3, [ids[1], ids[0]]]);
   });
 
+  test("snapshots of one millisecond are each on one page", async () => {
+    const { db } = await newStore();
+    const ids = [];
+    while (ids.length < 12) ids.push(await create(db, ["a"]));
+    await db.updateTable("snapshots").set({ created_at: "2026-01-01T00:00:00.000Z" }).execute();
+    const listed = [];
+    for (let offset = 0; offset < ids.length; offset += 2)
+      listed.push(...(await store.listSnapshots(db, { kinds: ["upload"], offset, limit: 2 })).items);
+    expect(listed.map(({ id }) => id)).toEqual(ids.toSorted());
+  });
+
   test("an annotation changes only what it names", async () => {
     const { db } = await newStore();
     const id = await create(db, ["a"], { title: "Title", note: "Note" });

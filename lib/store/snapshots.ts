@@ -1,6 +1,7 @@
 import { randomBytes } from "node:crypto";
 import { dropFrozenFleet, freezeFleet } from "./fleet/frozen";
-import { addToFleet, dropSightings, lockFleet, removeFromFleet } from "./fleet/latest";
+import { addToFleet, lockFleet, removeFromFleet } from "./fleet/latest";
+import { dropSightings } from "./fleet/sightings";
 import { LATEST } from "./fleet/tables";
 import type { PackedCapture, PackedReport, ReportSummary } from "./packing";
 import type { Database, SnapshotsTable } from "./tables";
@@ -154,6 +155,7 @@ export async function listSnapshots(
   const rows = await listed
     .select(COLUMNS)
     .orderBy("created_at", "desc")
+    .orderBy("id")
     .offset(page.offset)
     .limit(page.limit)
     .execute();
@@ -273,7 +275,7 @@ export function expireSnapshot(db: Database, createdBefore: Date): Promise<strin
       .limit(1)
       .executeTakeFirst();
     if (!expired) return undefined;
-    await dropSightings(transaction, expired.id);
+    await dropSightings(transaction, expired.id, { keepGone: true });
     await emptySnapshot(transaction, expired.id);
     return expired.id;
   });

@@ -76,6 +76,32 @@ onBothStores((newStore) => {
     }
   });
 
+  test("added files that identify a cluster leave no second row for it", async () => {
+    const server = await startServer(await newStore());
+    const send = async (objects, query = "") =>
+      (await server.request(`/api/v1/snapshots${query}`, { method: "POST", body: capture(1, objects) })).json
+        .id;
+    async function rowsAfter(id) {
+      await server.request(`/api/v1/snapshots/${id}/report`);
+      const { items } = (await server.request("/api/v1/fleet/clusters")).json;
+      return items.map((each) => [each.clusterId, each.snapshotId]);
+    }
+    const remove = (id) => server.request(`/api/v1/snapshots/${id}`, { method: "DELETE" });
+    try {
+      const [host, pool] = skewed("a");
+      const first = await send([pool]);
+      const second = await send([nodePool("a", "other", "4.18.1")], `?base=${first}`);
+      const third = await send([host], `?base=${second}`);
+      expect(await rowsAfter(third)).toEqual([["id-a", third]]);
+      await remove(second);
+      expect(await rowsAfter(third)).toEqual([["id-a", third]]);
+      await remove(third);
+      expect(await rowsAfter(first)).toEqual([[null, first]]);
+    } finally {
+      await server.stop();
+    }
+  });
+
   test("a pull expires after --keep-pulls, and its link says so", async () => {
     const store = await newStore();
     const pull = (on) => arrive(store.db, "pull", reportOf(day(on), [cluster("a")]));

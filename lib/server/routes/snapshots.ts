@@ -70,6 +70,8 @@ export const snapshotRoutes = [
       );
     const earlier = base ? await store.loadCaptures(services.db, base.id) : [];
     const capture = await readUpload(services.readers, incoming, query.name);
+    // The new snapshot can only take the place of clusters that are in the fleet already.
+    if (base?.status === "processing") await analyseSnapshot(services, base.id);
     return commit(services, origin, {
       kind: base?.kind === "demo" ? "demo" : "upload",
       source: base ? `${base.source} + ${query.name}` : query.name,

@@ -12,7 +12,7 @@ import {
 } from "@/lib/report/fleet";
 import type { Database, Tables } from "../tables";
 import { termsStartingWith } from "./search-terms";
-import { staleSources } from "./stale";
+import { stalenessOf } from "./stale";
 import type { FleetClustersTable } from "./tables";
 import { versionBounds } from "./version-order";
 
@@ -48,7 +48,7 @@ async function withFindings(
   rows: FleetClustersTable[],
 ): Promise<FleetCluster[]> {
   if (rows.length === 0) return [];
-  const isStale = await staleSources(db, scope);
+  const { isStale } = await stalenessOf(db, scope);
   const found = await db
     .selectFrom("fleet_findings")
     .select(["cluster_key", "finding_id as id", "check_id as check", "severity", "summary", "since"])

@@ -2,7 +2,7 @@
 import { sql } from "kysely";
 import type { Database } from "../tables";
 import { dropUnusedTerms } from "./search-terms";
-import { staleSources } from "./stale";
+import { stalenessOf } from "./stale";
 import { LATEST } from "./tables";
 
 const COLUMNS = {
@@ -34,13 +34,16 @@ export async function freezeFleet(db: Database, id: string): Promise<void> {
   }
 
   const frozen = db.selectFrom("fleet_clusters").where("scope", "=", id);
-  const isStale = await staleSources(db, LATEST);
-  const sources = await frozen.select(["live", "source", "stale"]).distinct().execute();
-  for (const { live, source } of sources.filter(isStale))
+  const { isStale } = await stalenessOf(db, LATEST);
+  const groups = await frozen
+    .select(["live", "source", "stale", "snapshot_id", "seen_at"])
+    .distinct()
+    .execute();
+  for (const group of groups.filter(isStale))
     await db
       .updateTable("fleet_clusters")
       .set({ stale: 1 })
-      .where((where) => where.and({ scope: id, live, source }))
+      .where((where) => where.and({ scope: id, ...group }))
       .execute();
 
   const captures = db

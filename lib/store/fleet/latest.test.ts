@@ -1,17 +1,24 @@
+import { randomBytes } from "node:crypto";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { arrive, cluster, day, HASH, hosted, management, reportOf, SKEW } from "@/test/fleet-builders";
 import { connect, onBothStores } from "@/test/stores";
+import { packReport } from "../packing";
 import {
   annotateSnapshot,
+  createSnapshot,
   deleteSnapshot,
   expireSnapshot,
   findSnapshot,
   loadCaptures,
+  saveReport,
   shareFleet,
 } from "../snapshots";
+import { registerSources } from "../sources";
 import { findCluster, listClusters } from "./clusters";
 import { overviewOf } from "./overview";
+import { historiesOf } from "./sightings";
+import { summariseClusters } from "./summaries";
 
 const pull = (db, on, ...clusters) => arrive(db, "pull", reportOf(day(on), clusters));
 const upload = (db, on, ...clusters) => arrive(db, "upload", reportOf(on && day(on), clusters));
@@ -92,6 +99,73 @@ onBothStores((newStore) => {
     expect(await names(db)).toEqual(["b", "m"]);
     await deleteSnapshot(db, without);
     expect(await names(db)).toEqual(["a", "b", "m"]);
+  });
+
+  test("a cluster that is gone stays gone after the pull that found so has expired", async () => {
+    const { db } = await newStore();
+    const pinned = await pull(db, 2, management("m"), hosted("a", "m"));
+    await annotateSnapshot(db, pinned, { pinned: true });
+    await pull(db, 3, management("m"));
+    await pull(db, 4, management("m"));
+    expect(await expireAll(db)).toHaveLength(1);
+    const old = await upload(db, 1, hosted("a", "m"));
+    expect(await names(db)).toEqual(["m"]);
+
+    for (const id of [pinned, old]) await deleteSnapshot(db, id);
+    expect(await historiesOf(db, ["id-a"])).toEqual(new Map());
+  });
+
+  test("a guest that still answers after it left its host is shown by itself", async () => {
+    const { db } = await newStore();
+    await pull(db, 1, management("m"), hosted("a", "m"));
+    await pull(db, 2, cluster("a", { role: "hosted" }));
+    await pull(db, 3, management("m"));
+    expect(await names(db)).toEqual(["m"]);
+    const alone = await pull(db, 4, cluster("a", { role: "hosted" }));
+    await pull(db, 5, management("m"));
+    expect(await shown(db)).toMatchObject({ snapshotId: alone, source: "a" });
+    await deleteSnapshot(db, alone);
+    expect(await names(db)).toEqual(["m"]);
+  });
+
+  test("a part of a dump does not hide the whole of it, whichever comes first", async () => {
+    const { db } = await newStore();
+    const part = () => upload(db, 1, cluster("a", { unknown: [SKEW] }));
+    await part();
+    const whole = await upload(db, 1, failing());
+    await part();
+    await arrive(
+      db,
+      "upload",
+      reportOf(day(1), [cluster("a", { unknown: [SKEW], fails: { [HASH]: "info" } })], [{ truncated: true }]),
+    );
+    expect(await shown(db)).toMatchObject({ snapshotId: whole, urgency: "critical" });
+  });
+
+  test("a cluster that its source's last pull could not read is stale, also once frozen", async () => {
+    const { db } = await newStore();
+    await registerSources(db, [{ name: "m", server: "https://m.example" }], new Date("2999-01-01"));
+    const record = (snapshot_id) => db.updateTable("sources").set({ snapshot_id }).execute();
+    const stale = async (scope = "latest") =>
+      (await fleet(db, scope)).filter((each) => each.stale).map(({ name }) => name);
+    await record(await pull(db, 1, management("m"), hosted("a", "m")));
+    const unrecorded = await pull(db, 2, management("m"), hosted("a", "m"));
+    expect(await stale()).toEqual([]);
+    await record(unrecorded);
+    await record(await pull(db, 3, cluster("m", { coverage: { HostedCluster: "forbidden" } })));
+    for (const scope of ["latest", await shareFleet(db)]) {
+      expect(await stale(scope)).toEqual(["a"]);
+      expect((await overviewOf(db, scope)).sources).toEqual([{ name: "m", clusters: 2, stale: false }]);
+    }
+  });
+
+  test("a long source or version fits the indexes", async () => {
+    const { db } = await newStore();
+    const long = randomBytes(3000).toString("hex");
+    const report = reportOf(day(1), [cluster("a", { version: `4.17.0-${long}` })]);
+    const id = await createSnapshot(db, { kind: "upload", source: long, captures: [] });
+    await saveReport(db, id, { ...packReport(report), clusters: summariseClusters(report, () => []) });
+    expect(await shown(db)).toMatchObject({ snapshotId: id });
   });
 
   test("since when: a gap in collection does not break a run, a fix does, and expiry forgets nothing", async () => {

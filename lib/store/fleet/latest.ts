@@ -5,8 +5,22 @@ import { inBatches } from "../batches";
 import { unpackReport } from "../packing";
 import type { Database } from "../tables";
 import { addTerms, dropUnusedTerms } from "./search-terms";
-import { addSightings, historiesOf, latestSightings, type Sighting, sightingOf, sinceOf } from "./sightings";
-import { type ClusterSummary, screenUrgencies, type SightedState, summariseClusters } from "./summaries";
+import {
+  addSightings,
+  dropSightings,
+  historiesOf,
+  latestSightings,
+  type Sighting,
+  sightingOf,
+  sinceOf,
+} from "./sightings";
+import {
+  type ClusterSummary,
+  MAX_TERM,
+  screenUrgencies,
+  type SightedState,
+  summariseClusters,
+} from "./summaries";
 import { type FleetClustersTable, type FleetFindingsTable, LATEST, type PastFindingsTable } from "./tables";
 
 /** A cluster as the fleet has it before a change. */
@@ -89,7 +103,7 @@ async function clusterRows(
       scope: LATEST,
       cluster_key: key,
       snapshot_id: snapshotId,
-      source: sighting.live ? servedBy : source,
+      source: sighting.live ? servedBy : source.slice(0, MAX_TERM),
       live: sighting.live ? 1 : 0,
       stale: 0,
       seen_at: sighting.seenAt,
@@ -178,6 +192,8 @@ function endedFindings(
 ): PastFindingsTable[] {
   return findings.flatMap(({ finding_id, severity, since }) => {
     if (!next || since === null || next.state?.findings.some(({ id }) => id === finding_id)) return [];
+    // Added files took the place of its snapshot. The finding goes on under another key.
+    if (!next.live && !next.state) return [];
     const ending = { until: next.seenAt, last_seen_in: before.snapshotId, ended_in: next.snapshotId };
     return { scope: LATEST, finding_id, severity, since, ...ending };
   });
@@ -213,10 +229,6 @@ export async function addToFleet(db: Database, id: string, summaries: ClusterSum
 export async function refreshFleet(db: Database, id: string): Promise<void> {
   const [latest, shown] = [await latestSightings(db, id), await shownOf(db, id)];
   await replaceRows(db, [...latest.keys()], { latest, shown });
-}
-
-export async function dropSightings(db: Database, id: string): Promise<void> {
-  await db.deleteFrom("sightings").where("snapshot_id", "=", id).execute();
 }
 
 /** Each cluster falls back to the snapshot before, as if this one had never come. */

@@ -4,7 +4,7 @@ import { groupBy } from "@/lib/fleet/group-by";
 import { type FleetOverview, URGENCIES } from "@/lib/report/fleet";
 import { type Span, trendOf } from "@/lib/report/trend";
 import type { Database } from "../tables";
-import { staleSources } from "./stale";
+import { stalenessOf } from "./stale";
 
 // PostgreSQL counts in 64 bits, which its driver gives as text.
 const count = sql<number>`cast(count(*) as integer)`.as("count");
@@ -49,8 +49,14 @@ export async function overviewOf(db: Database, scope: string): Promise<FleetOver
     .orderBy("version_order")
     .execute();
   const sources = await clusters
-    .select(({ fn }) => ["live", "source", "stale", count, fn.max("seen_at").as("newest")])
-    .groupBy(["live", "source", "stale"])
+    .select(({ fn }) => [
+      "live",
+      "source",
+      count,
+      fn.min("stale").as("stale"),
+      fn.max("seen_at").as("newest"),
+    ])
+    .groupBy(["live", "source"])
     .orderBy("live")
     .orderBy("source")
     .execute();
@@ -61,7 +67,7 @@ export async function overviewOf(db: Database, scope: string): Promise<FleetOver
     .groupBy("check_id")
     .orderBy("check_id")
     .execute();
-  const isStale = await staleSources(db, scope);
+  const { isSourceStale } = await stalenessOf(db, scope);
   const capturedAt =
     sources
       .map(({ newest }) => newest)
@@ -85,7 +91,7 @@ export async function overviewOf(db: Database, scope: string): Promise<FleetOver
     checks,
     sources: sources
       .filter(({ live }) => live === 1)
-      .map((row) => ({ name: row.source, clusters: row.count, stale: isStale(row) })),
+      .map((row) => ({ name: row.source, clusters: row.count, stale: isSourceStale(row) })),
     capturedAt,
     trend: trendOf(await spansOf(db, scope), capturedAt),
   };

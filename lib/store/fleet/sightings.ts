@@ -1,9 +1,11 @@
 // Every cluster's history, and which of its sightings is the latest.
+import { sql } from "kysely";
 import { groupBy } from "@/lib/fleet/group-by";
 import { type FindingSummary, statusIn } from "@/lib/report/cluster-state";
 import { inBatches } from "../batches";
 import type { Database, SnapshotsTable } from "../tables";
 import type { ClusterSummary, SightedState } from "./summaries";
+import { clustersOfBases } from "./superseded";
 import { LATEST, type SightingsTable } from "./tables";
 
 export interface Sighting {
@@ -72,6 +74,18 @@ async function goneFrom(
     .map((row) => rowOf(snapshot, row.cluster_key, source.capturedAt, null));
 }
 
+/** The clusters that an upload's base had, and that the added files show to be others. */
+async function supersededBy(
+  db: Database,
+  snapshot: Origin,
+  clusters: ClusterSummary[],
+): Promise<SightingsTable[]> {
+  if (snapshot.kind !== "upload") return [];
+  const before = await clustersOfBases(db, snapshot.id);
+  for (const { key } of clusters) before.delete(key);
+  return [...before].map(([key, seenAt]) => rowOf(snapshot, key, seenAt, null));
+}
+
 export async function addSightings(
   db: Database,
   snapshot: Origin,
@@ -80,15 +94,44 @@ export async function addSightings(
   const rows = [
     ...clusters.map(({ key, capturedAt, state }) => rowOf(snapshot, key, capturedAt, state)),
     ...(await goneFrom(db, snapshot, clusters)),
+    ...(await supersededBy(db, snapshot, clusters)),
   ];
   for (const batch of inBatches(rows)) await db.insertInto("sightings").values(batch).execute();
 }
 
+function tellsAllOf(one: Sighting, other: Sighting): boolean {
+  const told = ({ state }: Sighting): string[] => (state ? [...state.covers, ...state.decided] : []);
+  return told(other).every((part) => told(one).includes(part));
+}
+
 /** An upload takes a pull's place only if it is newer, and can tell all that the pull could. */
 function outdoes(upload: Sighting, pull: Sighting): boolean {
-  if (upload.seenAt <= pull.seenAt || !upload.state?.isWhole) return false;
-  const told = ({ state }: Sighting): string[] => (state ? [...state.covers, ...state.decided] : []);
-  return told(pull).every((part) => told(upload).includes(part));
+  return upload.seenAt > pull.seenAt && Boolean(upload.state?.isWhole) && tellsAllOf(upload, pull);
+}
+
+/** Of two uploads of one moment, such as a dump and a cut copy of it, the lesser must not hide a finding. */
+function isFuller(upload: Sighting, other: Sighting): boolean {
+  const { state } = other;
+  if (!state || upload.seenAt !== other.seenAt || !tellsAllOf(upload, other)) return false;
+  return upload.state?.findings.some((finding) => statusIn(state, finding) === "not-collected") ?? false;
+}
+
+/** A guest that answered by itself after its host had lost it has only moved. */
+async function movedGuests(db: Database, gone: Sighting[], without: string): Promise<Sighting[]> {
+  const moved = [];
+  for (const { key, seenAt } of gone) {
+    const row = await db
+      .selectFrom("sightings")
+      .selectAll()
+      .where((where) => where.and({ cluster_key: key, live: 1 }))
+      .where("seen_at", ">", seenAt)
+      .where("snapshot_id", "!=", without)
+      .orderBy("precedence", "desc")
+      .limit(1)
+      .executeTakeFirst();
+    if (row) moved.push(sightingOf(row));
+  }
+  return moved;
 }
 
 /** For each cluster of a snapshot, its latest sighting. With `without`, as if that snapshot were not there. */
@@ -119,12 +162,59 @@ export async function latestSightings(
   const uploads = await others.where("other.live", "=", 0).orderBy("other.precedence", "desc").execute();
 
   const latest = new Map(pulls.map((row) => [row.cluster_key, sightingOf(row)]));
+  const gone = [...latest.values()].filter(({ state }) => !state);
+  for (const guest of await movedGuests(db, gone, without)) latest.set(guest.key, guest);
   for (const [key, newestFirst] of groupBy(uploads.map(sightingOf), (upload) => upload.key)) {
     const pull = latest.get(key);
-    const upload = newestFirst.find((each) => !pull || outdoes(each, pull));
-    if (upload) latest.set(key, upload);
+    const candidates = newestFirst.filter((each) => !pull || outdoes(each, pull));
+    if (candidates.length > 0)
+      latest.set(
+        key,
+        candidates.reduce((best, each) => (isFuller(each, best) ? each : best)),
+      );
   }
   return latest;
+}
+
+/**
+ * With `keepGone`, a cluster that the snapshot found to be gone stays so. That record lasts as long as a sighting
+ * from before it does, in an upload or a pinned pull, which would otherwise be the latest again.
+ */
+export async function dropSightings(db: Database, id: string, { keepGone = false } = {}): Promise<void> {
+  const staying = db
+    .selectFrom("fleet_clusters as shown")
+    .select("shown.scope")
+    .where("shown.scope", "=", LATEST)
+    .where("shown.cluster_key", "=", sql.ref<string>("sightings.cluster_key"))
+    .where("shown.snapshot_id", "!=", id);
+  // Leaving out the clusters that stay in the fleet spares reading their whole history at each expiry.
+  const leaving = await db
+    .selectFrom("sightings")
+    .select("cluster_key")
+    .where("snapshot_id", "=", id)
+    .where((where) => where("state", "is", null).or(where.not(where.exists(staying))))
+    .execute();
+  const keys = leaving.map((row) => row.cluster_key);
+  const dropped = db.deleteFrom("sightings").where("snapshot_id", "=", id);
+  await (keepGone ? dropped.where("state", "is not", null) : dropped).execute();
+  for (const batch of inBatches(keys))
+    await db
+      .deleteFrom("sightings")
+      .where("cluster_key", "in", batch)
+      .where("state", "is", null)
+      .where(({ and, exists, not, selectFrom }) => {
+        const expired = selectFrom("snapshots")
+          .select("id")
+          .whereRef("id", "=", "sightings.snapshot_id")
+          .where((where) => where.or({ id, status: "deleted" }));
+        const earlier = selectFrom("sightings as earlier")
+          .select("earlier.live")
+          .whereRef("earlier.cluster_key", "=", "sightings.cluster_key")
+          .whereRef("earlier.seen_at", "<=", "sightings.seen_at")
+          .where("earlier.state", "is not", null);
+        return and([exists(expired), not(exists(earlier))]);
+      })
+      .execute();
 }
 
 /** Each cluster's sightings, the newest first. */

@@ -39,7 +39,7 @@ export interface ClusterSummary {
 }
 
 /** Longer than any Kubernetes name. An index holds only so much. */
-const MAX_TERM = 253;
+export const MAX_TERM = 253;
 
 function termsOf(cluster: ReportCluster): ClusterSummary["terms"] {
   const { controlPlane } = cluster;

@@ -12,7 +12,7 @@ export interface SightingsTable {
   seen_at: string;
   /** Among a cluster's pulls, and among its uploads, the greatest is the latest. */
   precedence: string;
-  /** JSON: a SightedState. Null when a pull found that the cluster is gone. */
+  /** JSON: a SightedState. Null when a pull found that the cluster is gone, or added files gave it another key. */
   state: string | null;
 }
 

@@ -5,9 +5,9 @@ const padded = (number: number | string, width: number): string => String(number
 
 function orderOf({ major, minor, patch, prerelease }: Version): string {
   const rest = prerelease?.replace(/\d+/g, (digits) => padded(digits, 8)).replace(/[\W_]/g, "");
-  return (
-    padded(major, 4) + padded(minor, 4) + padded(patch ?? 0, 6) + (rest === undefined ? "1" : `0${rest}`)
-  );
+  // An index holds only so much.
+  const suffix = rest === undefined ? "1" : `0${rest.slice(0, 100)}`;
+  return padded(major, 4) + padded(minor, 4) + padded(patch ?? 0, 6) + suffix;
 }
 
 export function versionOrder(text: string | null): string | null {

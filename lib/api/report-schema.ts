@@ -62,26 +62,30 @@ export const findingSchema = z
   })
   .meta({ id: "Finding" });
 
+export const unknownSchema = z.object({
+  check: text,
+  cluster: text,
+  missing: text,
+  howToCollect: text,
+  on: where.optional(),
+});
+
 const schema = z
   .object({
     schemaVersion: z.literal(1),
     analysedWith: z.object({ skewscope: text, catalogue: text, builds: text }),
     clusters: z.array(clusterSchema),
     findings: z.array(findingSchema).describe("The worst first"),
-    unknowns: z
-      .array(
-        z.object({ check: text, cluster: text, missing: text, howToCollect: text, on: where.optional() }),
-      )
-      .describe("What could not be checked"),
+    unknowns: z.array(unknownSchema).describe("What could not be checked"),
     warnings: z.array(warningSchema).describe("Input that could not be read"),
   })
   .meta({ id: "Report" });
 
 type Whole<T> = { [Key in keyof T]-?: Whole<NonNullable<T[Key]>> };
 
-/** Takes a schema only while it has every field of T, optional ones too: parsing would drop one that it lacks. */
+/** Takes a schema only while it has every field and value of T: parsing would drop the one, and refuse the other. */
 export type SchemaOfAll<T, Schema extends z.ZodType> = z.ZodType<
-  Whole<z.output<Schema>> extends Whole<T> ? T : never
+  [Whole<z.output<Schema>>, T] extends [Whole<T>, z.output<Schema>] ? T : never
 >;
 
 export const reportSchema: SchemaOfAll<Report, typeof schema> = schema;

@@ -2,9 +2,14 @@ import { readdirSync, readFileSync } from "node:fs";
 import { Validator } from "@seriousme/openapi-schema-validator";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { z } from "zod";
+import { urlOf } from "@/lib/api/client";
 import { getFinding, getOverview, listClusters, searchFleet } from "@/lib/api/endpoints/fleet";
+import { compareSnapshots, getTimeline } from "@/lib/api/endpoints/history";
+import { getPreflight } from "@/lib/api/endpoints/preflight";
+import { getView } from "@/lib/api/endpoints/snapshots";
 import { reportSchema } from "@/lib/api/report-schema";
 import { captureOf } from "@/lib/capture/capture";
+import { SCREENS } from "@/lib/fleet/check";
 import { hostedCluster, nodePool, root } from "@/test/builders";
 import { startServer } from "@/test/server";
 import { ROUTES } from "./routes";
@@ -70,6 +75,43 @@ test("the fleet's answers have schemas that leave nothing out", async () => {
     expect(validatorOf(endpoint).safeParse(json).error).toBeUndefined();
     expect(validatorOf(endpoint).safeParse({ total: 1, items: [{}] }).success).toBe(false);
   }
+});
+
+test("no answer is described as anything at all", () => {
+  const vague = ROUTES.map(({ endpoint }) => endpoint).filter((endpoint) =>
+    /"(schema|items)":\{\}/.test(JSON.stringify(operationOf(endpoint).responses)),
+  );
+  expect(vague.map(({ path }) => path)).toEqual([]);
+});
+
+test("views, preflight, comparisons and timelines have schemas that leave nothing out", async () => {
+  async function answerOf(endpoint, input) {
+    const { json } = await server.request(urlOf(endpoint, input));
+    expect(endpoint.response.parse(json)).toEqual(json);
+    expect(validatorOf(endpoint).safeParse(json).error).toBeUndefined();
+    return json;
+  }
+  const { id } = (await server.request("/api/v1/demo", { method: "POST" })).json;
+  for (const screen of SCREENS) {
+    const page = await answerOf(getView, { params: { id, screen } });
+    expect(validatorOf(getView).safeParse({ ...page, items: [{ ...page.items[0], view: {} }] }).success).toBe(
+      false,
+    );
+    expect(page.items).not.toEqual([]);
+  }
+  for (const query of [{ operator: "v0.1.60" }, { release: "4.19.0" }, { operator: "unheard-of" }])
+    expect((await answerOf(getPreflight, { params: { id }, query })).clusters).not.toEqual([]);
+
+  const upload = (pool, capturedAt) => {
+    const objects = [hostedCluster("b", "4.18.1"), nodePool("b", "workers", pool)];
+    return server.upload(JSON.stringify(captureOf("test", [root(objects, { capturedAt })])));
+  };
+  const from = await upload("4.14.1", "2026-01-01T00:00:00Z");
+  const to = await upload("4.18.1", "2026-01-02T00:00:00Z");
+  const { findings, changes } = await answerOf(compareSnapshots, { query: { from: from.id, to: to.id } });
+  expect([findings[0].outcome, changes[0].topic]).toEqual(["fixed", "versions"]);
+  const { entries } = await answerOf(getTimeline, { params: { key: findings[0].cluster } });
+  expect(entries.map(({ event }) => event)).toEqual(["changed", "first"]);
 });
 
 test("the manual lists each error code under its status", () => {

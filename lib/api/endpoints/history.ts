@@ -1,8 +1,7 @@
 import { z } from "zod";
-import type { Comparison } from "@/lib/report/compare";
-import type { TimelineEntry } from "@/lib/report/timeline";
 import { endpoint, userText } from "../endpoint";
 import { fleetClusterSchema } from "../fleet-schema";
+import { comparisonSchema, timelineEntrySchema } from "../history-schema";
 
 export const getTimeline = endpoint({
   method: "GET",
@@ -13,7 +12,7 @@ export const getTimeline = endpoint({
   params: z.object({ key: userText(200) }),
   response: z.object({
     cluster: fleetClusterSchema.nullable(),
-    entries: z.array(z.custom<TimelineEntry>()),
+    entries: z.array(timelineEntrySchema),
   }),
 });
 
@@ -24,5 +23,5 @@ export const compareSnapshots = endpoint({
     "Two snapshots' findings (new, fixed, no longer collected, unchanged), then versions, hashes and pool membership",
   access: "reader",
   query: z.object({ from: userText(100), to: userText(100), cluster: userText(200).optional() }),
-  response: z.custom<Comparison>(),
+  response: comparisonSchema,
 });

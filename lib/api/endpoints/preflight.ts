@@ -1,6 +1,6 @@
 import { z } from "zod";
-import type { Preflight } from "@/lib/hashes/preflight";
 import { endpoint, userText } from "../endpoint";
+import { preflightSchema } from "../preflight-schema";
 import { snapshotParams } from "./snapshots";
 
 const ref = userText(100).trim().min(1).optional();
@@ -15,7 +15,7 @@ export const getPreflight = endpoint({
   access: "reader",
   params: snapshotParams,
   query: preflightQuery,
-  response: z.custom<Preflight>(),
+  response: preflightSchema,
 });
 
 export const getPreflightCsv = endpoint({

@@ -1,8 +1,8 @@
 import { z } from "zod";
 import { SCREENS } from "@/lib/fleet/check";
-import type { ViewPage } from "@/lib/report/views";
 import { endpoint, pageQuery, userText } from "../endpoint";
 import { reportSchema } from "../report-schema";
+import { viewPageSchema } from "../view-schema";
 
 export const snapshotParams = z.object({ id: userText(100) });
 
@@ -132,5 +132,5 @@ export const getView = endpoint({
     state: userText(40).optional(),
     ...pageQuery(20, 100),
   }),
-  response: z.custom<ViewPage>(),
+  response: viewPageSchema,
 });

@@ -1,0 +1,204 @@
+import { z } from "zod";
+import type { ViewPage } from "@/lib/report/views";
+import { clusterHeadingSchema } from "./fleet-schema";
+import { findingSchema, type SchemaOfAll, unknownSchema } from "./report-schema";
+
+const text = z.string();
+const textOrNull = text.nullable();
+const texts = z.array(text);
+// Not int(): some are copied from a cluster's objects, and an odd one must not cost the whole page.
+const count = z.number();
+const flag = z.boolean();
+
+const rowState = z.enum([
+  "wrong",
+  "stuck",
+  "at-risk",
+  "rolling",
+  "paused",
+  "allowed-skew",
+  "as-declared",
+  "not-compared",
+  "unknown",
+]);
+const tallies = z.array(z.object({ text, count, against: text.optional(), isWrong: flag.optional() }));
+
+const versions = z
+  .object({
+    controlPlane: textOrNull,
+    target: textOrNull,
+    rows: z.array(
+      z.object({
+        id: text,
+        name: text,
+        kind: z.enum(["NodePool", "MachineConfigPool", "Nodes", "Static pods"]),
+        states: z.tuple([rowState], rowState),
+        note: textOrNull,
+        gap: unknownSchema.omit({ check: true, cluster: true }).nullable(),
+        findingIds: texts,
+        requested: textOrNull,
+        reported: tallies,
+        nodeCount: count.nullable(),
+        running: z.object({ build: tallies, kernel: tallies, kubelet: tallies, runtime: tallies }),
+        nodes: z.array(
+          z.object({
+            name: text,
+            release: textOrNull,
+            isBlamed: flag,
+            notes: texts,
+            build: textOrNull,
+            kernel: textOrNull,
+            kubelet: textOrNull,
+            runtime: textOrNull,
+          }),
+        ),
+      }),
+    ),
+  })
+  .meta({ id: "VersionsView" });
+
+const hashingOperator = z.object({
+  ref: textOrNull,
+  builds: texts,
+  certainty: z.enum(["certain", "likely", "inferred", "unknown"]),
+  identity: text,
+  source: text,
+  observed: z.array(
+    z.object({ hash: text, kind: z.enum(["ConfigMap", "Secret"]), name: text, how: text, source: text }),
+  ),
+  recomputed: texts,
+  recomputedNote: text,
+  recomputedSource: text,
+});
+
+const hashes = z
+  .object({
+    state: z.enum(["agree", "mismatch", "stale", "unexplained", "unused", "unknown"]),
+    note: textOrNull,
+    operator: hashingOperator,
+    controlPlane: hashingOperator,
+    texts: z.object({ operator: text, controlPlane: text }).nullable(),
+    fields: texts,
+    altered: z.enum(["masked", "obfuscated"]).nullable(),
+    rollouts: z.array(
+      z.object({
+        name: text,
+        inPlace: flag,
+        current: textOrNull,
+        target: textOrNull,
+        recomputed: z.enum(["target", "current"]).nullable(),
+        machines: z.array(z.object({ hash: textOrNull, names: texts })),
+        source: text,
+      }),
+    ),
+  })
+  .meta({ id: "HashesView" });
+
+const zone = z.object({
+  name: text,
+  resources: z.array(z.object({ name: text, available: count, allocatable: count })),
+});
+
+const numa = z
+  .object({
+    operator: z
+      .object({
+        name: text,
+        state: z.object({ type: text, reason: text, message: text }).nullable(),
+        allowsSeveralPools: flag,
+        reconciliationPaused: flag,
+      })
+      .nullable(),
+    schedulerName: textOrNull,
+    groups: z.array(
+      z.object({
+        index: count,
+        poolName: textOrNull,
+        selector: textOrNull,
+        pools: texts.nullable(),
+        severalPools: flag,
+        problems: texts,
+      }),
+    ),
+    pools: z.array(
+      z.object({
+        kind: z.enum(["NodePool", "MachineConfigPool"]),
+        name: text,
+        matchedLabels: texts,
+        heldByPause: flag,
+        nodes: texts.nullable(),
+      }),
+    ),
+    unselectedPools: texts,
+    nodes: z.array(
+      z.object({
+        name: text,
+        pools: texts,
+        overlap: flag,
+        policy: textOrNull,
+        policyFrom: textOrNull,
+        verdict: z.enum(["effective", "ineffective", "changing", "unselected", "unknown"]),
+        scope: textOrNull,
+        zones: z.array(zone).nullable(),
+      }),
+    ),
+  })
+  .meta({ id: "NumaView" });
+
+const limit = z.object({ given: text, pods: count });
+
+const workload = z.object({
+  kind: z.enum(["Deployment", "StatefulSet"]),
+  namespace: text,
+  name: text,
+  side: z.enum(["cluster", "control plane"]),
+  verdict: z.enum(["stuck", "blocks", "short", "no-node", "rolls", "unknown"]),
+  proven: flag,
+  short: flag,
+  paused: flag,
+  replicas: count,
+  rollingUpdate: z.object({ maxSurge: limit, maxUnavailable: limit }).nullable(),
+  rounding: z.object({ maxSurge: text, maxUnavailable: text }).nullable(),
+  topologyKey: text,
+  noun: text,
+  rule: text,
+  revisionsRepel: z.enum(["template", "old pods", "no"]),
+  usableDomains: z.union([count, z.enum(["unlimited", "unknown"])]),
+  domains: z.array(
+    z.object({
+      name: textOrNull,
+      usableNodes: count,
+      exclusions: texts,
+      pods: z.array(
+        z.object({
+          name: text,
+          node: text,
+          revision: z.enum(["new", "current", "old", "other"]),
+          blocks: flag,
+        }),
+      ),
+    }),
+  ),
+  undrawn: z.object({ held: count, free: count, unusable: count }),
+  podsCollected: flag,
+  waiting: z.object({ name: text, message: textOrNull, others: count }).nullable(),
+});
+
+const rollouts = z
+  .object({ workloads: z.array(workload), unaffected: count, complete: flag })
+  .meta({ id: "RolloutsView" });
+
+const page = z.object({
+  total: count.int().describe("How many clusters there are on all pages"),
+  items: z.array(
+    z.object({
+      cluster: clusterHeadingSchema,
+      view: z.union([versions, hashes, numa, rollouts]).describe("That of the screen in the path"),
+      findings: z.array(findingSchema).describe("The cluster's findings that belong to this screen"),
+    }),
+  ),
+  unknowns: z.array(unknownSchema).describe("What this screen's checks could not tell"),
+  clusters: z.array(clusterHeadingSchema).describe("Those that the unknowns may name"),
+});
+
+export const viewPageSchema: SchemaOfAll<ViewPage, typeof page> = page;

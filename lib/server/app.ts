@@ -1,8 +1,8 @@
+import type { IncomingMessage } from "node:http";
 import type { HttpBindings } from "@hono/node-server";
 import { RESPONSE_ALREADY_SENT } from "@hono/node-server/utils/response";
 import { type Context, Hono } from "hono";
 import { routePath } from "hono/route";
-import { bodyLimit } from "hono/body-limit";
 import { compress } from "hono/compress";
 import type { z } from "zod";
 import { ApiError, type Endpoint } from "@/lib/api/endpoint";
@@ -13,22 +13,15 @@ import { authorise, identify, type Trust } from "./access/caller";
 import { refuseCrossSiteWrite, refuseForeignHost } from "./access/guards";
 import { setSecurityHeaders } from "./access/headers";
 import { gatePage } from "./access/page-gate";
+import { readJson } from "./json-body";
 import { renderPage } from "./pages";
 import type { Call, Route } from "./route";
 import { ROUTES } from "./routes";
 import type { Services } from "./services";
+import { isStoreOutage, storeUnavailable } from "./store-health";
 import { isStorageFull } from "./uploads";
 
 type Environment = { Bindings: HttpBindings };
-
-const MAX_JSON_MIB = 16;
-
-const limitJson = bodyLimit({
-  maxSize: MAX_JSON_MIB * 2 ** 20,
-  onError() {
-    throw new ApiError(413, "limit_exceeded", `A JSON body may be ${MAX_JSON_MIB} MiB at most.`);
-  },
-});
 
 function validated(schema: z.ZodType | undefined, value: unknown): unknown {
   const parsed = schema?.safeParse(value);
@@ -36,13 +29,8 @@ function validated(schema: z.ZodType | undefined, value: unknown): unknown {
   return parsed?.data;
 }
 
-async function jsonBody(context: Context<Environment>, schema: Endpoint["body"]): Promise<unknown> {
-  if (schema === undefined || schema === "bytes") return undefined;
-  await limitJson(context, async () => {});
-  const json: unknown = await context.req.json().catch(() => {
-    throw new ApiError(400, "bad_request", "The body is not JSON.");
-  });
-  return validated(schema, json);
+async function jsonBody(incoming: IncomingMessage, schema: Endpoint["body"]): Promise<unknown> {
+  return schema === undefined || schema === "bytes" ? undefined : validated(schema, await readJson(incoming));
 }
 
 /** With its length, so that a short answer is not compressed. */
@@ -72,7 +60,7 @@ async function answer(
   const call = {
     params: validated(endpoint.params, context.req.param()),
     query: validated(endpoint.query, context.req.query()),
-    body: await jsonBody(context, endpoint.body),
+    body: await jsonBody(incoming, endpoint.body),
     incoming,
     origin: originOf(context, services),
     caller,
@@ -82,10 +70,20 @@ async function answer(
   return result instanceof Response ? result : jsonResponse(result, endpoint.status ?? 200);
 }
 
+/** Next.js would answer 500, and log nothing. */
+function refuseBrokenEscape(url: string): void {
+  try {
+    decodeURIComponent(new URL(url).pathname);
+  } catch {
+    throw new ApiError(400, "bad_request", "The address has a broken % escape. It may have been cut short.");
+  }
+}
+
 async function page(context: Context<Environment>, services: Services): Promise<Response> {
   const { incoming, outgoing } = context.env;
   const redirect = await gatePage(incoming, originOf(context, services), services);
   if (redirect) return redirect;
+  refuseBrokenEscape(context.req.url);
   await renderPage(incoming, outgoing);
   return RESPONSE_ALREADY_SENT;
 }
@@ -94,7 +92,7 @@ function noSuchRoute(): never {
   throw new ApiError(404, "not_found", "There is no such route.");
 }
 
-function apiErrorOf(error: Error, { log }: Services): ApiError {
+async function apiErrorOf(error: Error, { db, log }: Services): Promise<ApiError> {
   if (error instanceof ApiError) return error;
   if (error instanceof InputError)
     return new ApiError(error.code === "limit_exceeded" ? 413 : 422, error.code, error.message);
@@ -105,6 +103,7 @@ function apiErrorOf(error: Error, { log }: Services): ApiError {
       "storage_full",
       "The server cannot write to its disk, which is probably full. Nothing was stored.",
     );
+  if (await isStoreOutage(error, db)) return storeUnavailable();
   return new ApiError(500, "internal", "The server failed. Its log says why.");
 }
 
@@ -140,8 +139,8 @@ export function createApp(services: Services, trust: Trust): Hono<Environment> {
   app.all("/api/*", noSuchRoute);
   if (trust !== "tokens") app.get("*", (context) => page(context, services));
   app.all("*", noSuchRoute);
-  app.onError((error, context) => {
-    const { status, code, message } = apiErrorOf(error, services);
+  app.onError(async (error, context) => {
+    const { status, code, message } = await apiErrorOf(error, services);
     if (status === 401) context.env.outgoing.setHeader("www-authenticate", "Bearer");
     if (status === 403 || code === "bad_token")
       log.warn({ method: context.req.method, route: routePath(context), code, reason: message }, "refused");

@@ -33,6 +33,10 @@ process.stdout.on("error", (error: NodeJS.ErrnoException) =>
   process.exit(error.code === "EPIPE" ? undefined : 2),
 );
 
+// A manifest leaves a variable empty to mean "not set". Commander would let it override the flag's default.
+for (const [name, value] of Object.entries(process.env))
+  if (name.startsWith("SKEWSCOPE_") && !value?.trim()) Reflect.deleteProperty(process.env, name);
+
 try {
   await program.parseAsync();
 } catch (error) {

@@ -76,12 +76,25 @@ export async function readCatalogueFile(path: string): Promise<CatalogueFile> {
   return readReleaseInfo(await buffer(stream), path === "-" ? "standard input" : basename(path));
 }
 
+/** Node.js names neither the setting nor, for a folder, the path. */
+function readEach<T>(
+  name: keyof KnowledgeOptions,
+  paths: string[],
+  read: (path: string) => Promise<T>,
+): Promise<T[]> {
+  const refuse = (path: string, cause: Error): never => {
+    const reason = cause instanceof InputError ? cause.message : `Cannot read ${path} (${cause.message})`;
+    throw new Error(`--${name} (SKEWSCOPE_${name.toUpperCase()}): ${reason}`, { cause });
+  };
+  return Promise.all(paths.map((path) => read(path).catch((cause: Error) => refuse(path, cause))));
+}
+
 export async function readKnowledgeFiles({
   catalogue = [],
   builds = [],
 }: KnowledgeOptions): Promise<KnowledgeFiles> {
   return {
-    catalogue: await Promise.all(catalogue.map(readCatalogueFile)),
-    builds: await Promise.all(builds.map((path) => readJsonFile(path, buildFileSchema, "a build file"))),
+    catalogue: await readEach("catalogue", catalogue, readCatalogueFile),
+    builds: await readEach("builds", builds, (path) => readJsonFile(path, buildFileSchema, "a build file")),
   };
 }

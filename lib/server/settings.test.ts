@@ -1,4 +1,5 @@
 import { rmSync, writeFileSync } from "node:fs";
+import { devNull } from "node:os";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { scratchDir } from "@/test/server";
@@ -45,6 +46,7 @@ test.each([
   ["DATABASE_URL", {}, { DATABASE_URL: "mysql://user:hunter2@db/skewscope" }],
   ["DATABASE_URL", {}, { DATABASE_URL: "postgresql://user:hunter2@db/a", DATABASE_URL_FILE: "url" }],
   ["DATABASE_URL_FILE", {}, { DATABASE_URL_FILE: "no-such-file" }],
+  ["DATABASE_URL_FILE", {}, { DATABASE_URL_FILE: devNull }],
 ])("a bad %s is named, and no secret is repeated (%#)", (name, options, env) => {
   expect(() => parse(options, env)).toThrow(new RegExp(`^${name}[ :](?![^]*hunter2)`));
 });

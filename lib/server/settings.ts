@@ -12,7 +12,11 @@ const SECRETS = {
 
 function wholeNumber(min: number, max: number): z.ZodType<number, string> {
   const error = `Expected a number from ${min} to ${max}`;
-  return z.string().regex(/^\d+$/, error).transform(Number).pipe(z.number().min(min, error).max(max, error));
+  return z
+    .string(error)
+    .regex(/^\d+$/, error)
+    .transform(Number)
+    .pipe(z.number().min(min, error).max(max, error));
 }
 
 const webUrl = z.url({ protocol: /^https?$/, error: "Expected an https:// or http:// URL", abort: true });
@@ -77,7 +81,10 @@ function readSecret(variable: string, env: Environment): string | undefined {
   if (!file) return env[variable]?.trim();
   if (env[variable]) throw new Error(`${variable}: Set either this or ${variable}_FILE, not both`);
   try {
-    return readFileSync(file, "utf8").trim();
+    const secret = readFileSync(file, "utf8").trim();
+    // Taken as not set, an empty DATABASE_URL_FILE would start the server on a new SQLite store.
+    if (!secret) throw new Error(`${file} is empty`);
+    return secret;
   } catch (cause) {
     throw new Error(`${variable}_FILE: ${(cause as Error).message}`, { cause });
   }

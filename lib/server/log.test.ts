@@ -1,4 +1,5 @@
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
+import { startServer } from "@/test/server";
 import { createLog } from "./log";
 
 test("of an error, nothing is logged that a library hung on it", () => {
@@ -16,4 +17,15 @@ test("of an error, nothing is logged that a library hung on it", () => {
     err: { code: "57P01", message: "Ended" },
   });
   expect(lines[0]).not.toContain("hunter2");
+});
+
+test("a library's warning is a JSON line like any other", async () => {
+  const warnLater = "process.on('SIGUSR2', () => process.emitWarning('Two\\nlines'))";
+  const server = await startServer({
+    env: { NODE_OPTIONS: `--import=data:text/javascript,${encodeURIComponent(warnLater)}` },
+  });
+  onTestFinished(() => server.stop());
+  process.kill(server.pid, "SIGUSR2");
+  await vi.waitFor(() => expect(server.log()).toContain("lines"), 60_000);
+  expect(JSON.parse(server.log())).toMatchObject({ level: "warn", err: { message: "Two\nlines" } });
 });

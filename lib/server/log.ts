@@ -8,6 +8,11 @@ function describeError(error: unknown): object {
   return { type: name, code, message, stack, cause: cause instanceof Error ? cause.message : undefined };
 }
 
+/** Node.js would print them as plain text among the JSON lines. pg gives one for `sslmode=require`. */
+export function logProcessWarnings(log: Logger): void {
+  process.removeAllListeners("warning").on("warning", (err) => log.warn({ err }, "a library warned"));
+}
+
 /** One JSON object a line. */
 export function createLog(
   { logLevel }: Pick<Settings, "logLevel">,

@@ -7,7 +7,7 @@ import { Announcer } from "./alerts/announcer";
 import { resumeAnalyses } from "./analysis";
 import { expirePulls } from "./expiry";
 import { startListeners } from "./listener";
-import { createLog } from "./log";
+import { createLog, logProcessWarnings } from "./log";
 import { PullScheduler } from "./pulls/scheduler";
 import { configuredTargets } from "./pulls/settings";
 import type { Services } from "./services";
@@ -30,6 +30,7 @@ export async function startServer(
   // By default each thread lets garbage grow to four times what it uses, and a Capture can be tens of megabytes.
   setFlagsFromString("--heap-growing-percent=30");
   const log = createLog(settings);
+  logProcessWarnings(log);
   const provider = await discoverProvider(settings);
   const targets = await configuredTargets(settings);
   const db = await openStore(settings);

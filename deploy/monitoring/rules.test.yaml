@@ -61,4 +61,4 @@ tests:
         exp_alerts:
           - exp_labels: { severity: warning }
             exp_annotations:
-              summary: Skewscope is down or its scrape token is refused, so its other alerts cannot fire
+              summary: Skewscope or its store is down, or its scrape token is refused, so its other alerts cannot fire

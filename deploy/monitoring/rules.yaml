@@ -44,4 +44,4 @@ groups:
         labels:
           severity: warning
         annotations:
-          summary: Skewscope is down or its scrape token is refused, so its other alerts cannot fire
+          summary: Skewscope or its store is down, or its scrape token is refused, so its other alerts cannot fire

@@ -19,7 +19,7 @@ function processMetrics(): Registry {
 }
 
 /** Read from the store at each scrape, so every replica gives the same figures. */
-export async function metrics({ db }: Services, origin: string): Promise<Response> {
+export async function metrics({ db, settings }: Services, origin: string): Promise<Response> {
   const registry = Registry.merge([processMetrics()]);
   function gauge(name: string, help: string, samples: Sample[]): void {
     if (!samples[0]) return;
@@ -68,8 +68,9 @@ export async function metrics({ db }: Services, origin: string): Promise<Respons
     "1 if a source's last good pull is much older than the schedule allows.",
     sources.map(({ name, overdue }) => [{ source: name }, Number(overdue)]),
   );
+  // Once the webhook is taken away, nothing would ever send these or forget them.
   gauge("unsent_announcements", "Critical findings that the webhook did not take.", [
-    [{}, await countUnsent(db)],
+    [{}, settings.slackWebhookUrl ? await countUnsent(db) : 0],
   ]);
 
   return new Response(await registry.metrics(), { headers: { "content-type": registry.contentType } });

@@ -65,6 +65,10 @@ test("each check's new critical findings are announced once, through refusals, r
   expect(await unsent(first)).not.toBe("0");
   expect((await first.request(`/api/v1/snapshots/${id}`)).json.pinned).toBe(true);
 
+  const withoutWebhook = await startServer(place);
+  onTestFinished(() => withoutWebhook.stop());
+  expect(await unsent(withoutWebhook)).toBe("0");
+
   const second = await serve();
   await pull(second);
   await eventually(() => expect(announced()).toEqual(expected));

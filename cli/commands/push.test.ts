@@ -60,6 +60,12 @@ test("sends the token and only the Capture, and passes on a refusal", async () =
   expect(sent).not.toContain("planted");
 });
 
+test("says how to give a token when the server wants one", async () => {
+  const refusal = JSON.stringify({ error: { code: "signed_out", message: "Sign in." } });
+  const { code, stderr } = await pushTo((response) => response.writeHead(401).end(refusal));
+  expect([code, stderr]).toEqual([2, expect.stringContaining("Set SKEWSCOPE_TOKEN")]);
+});
+
 test("does not follow a redirect to a sign-in page", async () => {
   const { code, stderr, requests } = await pushTo((response) =>
     response.writeHead(307, { location: "/login" }).end(),

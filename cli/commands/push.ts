@@ -56,6 +56,9 @@ async function upload(
       `${server.origin} answered with a page or a redirect (status ${response.status}). Give --server the address of Skewscope's API.`,
     );
   }
+  // The server's own message is about a header.
+  if (response.status === 401 && !headers.authorization)
+    throw new Error(`${server.origin} needs an editor's API token. Set SKEWSCOPE_TOKEN, or give --token.`);
   return parseAnswer(createSnapshot, response.status, json);
 }
 

@@ -8,6 +8,7 @@ import {
   pulledClusters,
   settleAnnouncements,
 } from "./announcements";
+import { registerSources } from "./sources";
 
 const finding = (id) => ({
   id,
@@ -57,8 +58,24 @@ onBothStores((newStore) => {
     await claimAnnouncements(db, [abandoned], new Date(Date.now() - 1));
     await settleAnnouncements(db, [sent], true);
     await settleAnnouncements(db, [failed], false);
-    expect(await countUnsent(db)).toBe(2);
     expect(await claimAnnouncements(db, [sent, failed, abandoned], soon())).toEqual([failed, abandoned]);
+  });
+
+  test("what was not sent counts only while its source is configured", async () => {
+    const { db } = await newStore();
+    const sources = [{ name: "a", server: "https://a.example" }];
+    await registerSources(db, sources, soon());
+    await arrive(db, "pull", reportOf(day(1), [cluster("a")]));
+    const [sent, failed, sending] = ["sent", "failed", "sending"].map((id) => ({
+      ...finding(id),
+      clusterKey: "id-a",
+    }));
+    await claimAnnouncements(db, [sent, failed, sending], soon());
+    await settleAnnouncements(db, [sent], true);
+    await settleAnnouncements(db, [failed], false);
+    expect(await countUnsent(db)).toBe(1);
+    await registerSources(db, sources, new Date(0));
+    expect(await countUnsent(db)).toBe(0);
   });
 
   test.each([

@@ -117,11 +117,20 @@ export async function settleAnnouncements(
       .execute();
 }
 
+/** Only the next pull sends a finding again, so those of a source that is no longer configured do not count. */
 export async function countUnsent(db: Database): Promise<number> {
+  const now = new Date().toISOString();
+  const stillPulled = db
+    .selectFrom("fleet_clusters")
+    .innerJoin("sources", "sources.name", "fleet_clusters.source")
+    .select("cluster_key")
+    .where("scope", "=", LATEST)
+    .where("configured_until", ">", now);
   const { count } = await db
     .selectFrom("announcements")
     .select(({ fn }) => fn.countAll().as("count"))
-    .where("claimed_until", "<=", new Date().toISOString())
+    .where("claimed_until", "<=", now)
+    .where("cluster_key", "in", stillPulled)
     .executeTakeFirstOrThrow();
   return Number(count);
 }

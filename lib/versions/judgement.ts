@@ -34,9 +34,9 @@ function judge(cluster: Cluster, catalogue: Catalogue): JudgedPool[] {
 /** The one judgement of a cluster's pools, from which both the checks and the matrix speak. */
 export const judgePools = remembered(judge);
 
-/** The input describes the cluster's version or nodes, but nobody asked for its pools. */
+/** Nobody asked for the cluster's pools. */
 export function lacksPools(cluster: Cluster): boolean {
-  if (cluster.pools.length > 0 || (cluster.nodes.length === 0 && cluster.version === null)) return false;
+  if (cluster.pools.length > 0) return false;
   return cluster.role === "hosted"
     ? !isCollected(cluster.controlPlane ?? cluster, "NodePool")
     : !isCollected(cluster, "MachineConfigPool");

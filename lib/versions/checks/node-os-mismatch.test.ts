@@ -415,3 +415,9 @@ describe("a NodePool with a spec.config, which may set osImageURL", () => {
     expect(report.findings[0].evidence.at(-1).value).toBe("mirror.example/release");
   });
 });
+
+it("cannot tell of a cluster of which only a workload was collected", () => {
+  const { clusters, unknowns } = runCheck(nodeOsMismatch, [object("Deployment", "hypershift/operator")]);
+  expect(clusters[0].passed).toEqual([]);
+  expect(unknowns).toMatchObject([{ missing: expect.stringContaining("MachineConfigPools") }]);
+});

@@ -72,7 +72,7 @@ function LatestState({ cluster }: { cluster: FleetCluster }): ReactNode {
       </PageHeader>
       {cluster.stale && (
         <Notice tone="warning">
-          No recent pull of {cluster.source} succeeded, so this may be out of date.
+          No recent pull of {cluster.source} could read this cluster, so this may be out of date.
         </Notice>
       )}
       <Facts cluster={cluster} />

@@ -9,8 +9,9 @@ import type { Cell } from "@/lib/report/csv";
 import type { TimelineEntry } from "@/lib/report/timeline";
 import { caveatOf, OUTCOME_LABELS, OutcomeBadge } from "./outcome-badge";
 
-function headline({ event, open, unchecked }: TimelineEntry): string {
-  if (event === "gone") return "Its source no longer has this cluster";
+function headline({ event, live, open, unchecked }: TimelineEntry): string {
+  if (event === "gone")
+    return live ? "Its source no longer has this cluster" : "Added files showed which cluster this is";
   const state = `${open > 0 ? counted(open, "finding") : "No findings"}${unchecked > 0 ? `, ${counted(unchecked, "check")} could not tell` : ""}`;
   return event === "first" ? `${state}, in the earliest snapshot that is kept` : state;
 }

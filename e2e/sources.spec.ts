@@ -63,4 +63,24 @@ test.describe("with live clusters", () => {
     await row.getByRole("link", { name: "Open the latest snapshot" }).click();
     await expect(page.getByText("tenant-0001").first()).toBeVisible();
   });
+
+  test("sharing a pull pins it, so that its link lasts", async ({ page }) => {
+    await page.goto(`${live.url}/sources`);
+    await page.getByRole("link", { name: "Open the latest snapshot" }).first().click();
+    const press = (name) => page.getByRole("button", { name }).click();
+    for (const share of [
+      () => press("Copy link"),
+      () => page.keyboard.press("y"),
+      async () => {
+        await press("Share");
+        await press("Copy for Slack");
+        await page.keyboard.press("Escape");
+      },
+    ]) {
+      await expect(page.getByText("This pull and its link expire after")).toBeVisible();
+      await share();
+      await expect(page.getByText("Pinned, so it stays")).toBeVisible();
+      await press("Unpin");
+    }
+  });
 });

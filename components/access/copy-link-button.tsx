@@ -2,6 +2,7 @@
 
 import { Link2 } from "lucide-react";
 import type { ReactNode } from "react";
+import { useKeepLink } from "@/components/history/use-keep-link";
 import type { Look } from "@/components/ui/button";
 import { CopyButton } from "@/components/ui/copy-button";
 import { usePermalink } from "./session";
@@ -17,8 +18,9 @@ export function CopyLinkButton({
   children?: ReactNode;
 }): ReactNode {
   const permalink = usePermalink();
+  const keepLink = useKeepLink();
   return (
-    <CopyButton look={look} icon={Link2} text={() => permalink(path)}>
+    <CopyButton look={look} icon={Link2} text={() => permalink(path)} onCopied={keepLink}>
       {children}
     </CopyButton>
   );

@@ -3,6 +3,7 @@
 import { Keyboard, Search } from "lucide-react";
 import { type ReactNode, useEffect, useState } from "react";
 import { usePermalink } from "@/components/access/session";
+import { useKeepLink } from "@/components/history/use-keep-link";
 import { Button } from "@/components/ui/button";
 import { Dialog } from "@/components/ui/dialog";
 import { Palette } from "./palette";
@@ -49,6 +50,7 @@ function Help({ onClose }: { onClose: () => void }): ReactNode {
 export function Shortcuts(): ReactNode {
   const [open, setOpen] = useState<"palette" | "help">();
   const permalink = usePermalink();
+  const keepLink = useKeepLink();
   const [toast, setToast] = useState("");
 
   useEffect(() => {
@@ -56,6 +58,7 @@ export function Shortcuts(): ReactNode {
       try {
         await navigator.clipboard.writeText(permalink());
         setToast("Link copied");
+        keepLink();
       } catch {
         setToast("The browser refused to copy");
       }
@@ -86,7 +89,7 @@ export function Shortcuts(): ReactNode {
     }
     document.addEventListener("keydown", onKeyDown);
     return () => document.removeEventListener("keydown", onKeyDown);
-  }, [permalink]);
+  }, [permalink, keepLink]);
 
   const close = (): void => setOpen(undefined);
   return (

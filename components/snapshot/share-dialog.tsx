@@ -3,6 +3,7 @@
 import { Download } from "lucide-react";
 import { useSearchParams } from "next/navigation";
 import type { ReactNode } from "react";
+import { useKeepLink } from "@/components/history/use-keep-link";
 import { buttonClass } from "@/components/ui/button";
 import { CopyButton } from "@/components/ui/copy-button";
 import { Dialog } from "@/components/ui/dialog";
@@ -42,6 +43,7 @@ export function ShareDialog({
     query: { as: useSearchParams().get("as") === "current" ? "current" : "first" },
   } as const;
   const texts = useApi(getShareText, input);
+  const keepLink = useKeepLink();
   return (
     <Dialog title="Share" onClose={onClose}>
       <Loaded query={texts}>
@@ -49,12 +51,14 @@ export function ShareDialog({
           <div className="space-y-3">
             <p className="rounded-md bg-sunken p-3 wrap-anywhere whitespace-pre-wrap">{slack}</p>
             <Way about="The lines above, for the incident channel.">
-              <CopyButton look="primary" text={() => slack}>
+              <CopyButton look="primary" text={() => slack} onCopied={keepLink}>
                 Copy for Slack
               </CopyButton>
             </Way>
             <Way about="Every finding with its evidence, for a ticket.">
-              <CopyButton text={() => markdown}>Copy Markdown</CopyButton>
+              <CopyButton text={() => markdown} onCopied={keepLink}>
+                Copy Markdown
+              </CopyButton>
             </Way>
             <Way about="One file that opens with no network, for a support case or a postmortem.">
               <DownloadLink href={urlOf(getHtmlReport, input)}>HTML report</DownloadLink>

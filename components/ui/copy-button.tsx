@@ -13,15 +13,17 @@ const OUTCOMES = {
 /** `text` is asked for at the click, so it can read the address bar. */
 export function CopyButton({
   text,
+  onCopied,
   icon = Copy,
   children,
   ...props
-}: ButtonProps & { text: () => string }): ReactNode {
+}: ButtonProps & { text: () => string; onCopied?: () => void }): ReactNode {
   const [outcome, setOutcome] = useState<(typeof OUTCOMES)[keyof typeof OUTCOMES]>();
   async function copy(): Promise<void> {
     try {
       await navigator.clipboard.writeText(text());
       setOutcome(OUTCOMES.copied);
+      onCopied?.();
     } catch {
       setOutcome(OUTCOMES.refused);
     }

@@ -9,10 +9,11 @@ import { Section } from "@/components/ui/page-header";
 import { QueryLink } from "@/components/ui/query-link";
 import { TableHead } from "@/components/ui/table";
 import { Time } from "@/components/ui/text";
+import { qualifiedName } from "@/lib/fleet/check";
 import { groupBy } from "@/lib/fleet/group-by";
 import { counted } from "@/lib/fleet/wording";
 import type { Report } from "@/lib/report/report";
-import { clusterLabel, countsOf } from "@/lib/report/verdict";
+import { countsOf } from "@/lib/report/verdict";
 
 const COLUMNS = ["Cluster", "Role", "Version", "Pools", "Nodes", "Findings", "Passed", "Captured"];
 
@@ -48,7 +49,7 @@ export function ClusterTable({ report, hasHistory }: { report: Report; hasHistor
           <tbody>
             {rows.map((row) => (
               <tr key={row.key}>
-                <td className="max-w-96 truncate" title={clusterLabel(row)}>
+                <td className="max-w-96 truncate" title={qualifiedName(row)}>
                   <QueryLink
                     set={{ cluster: row.key, page: null }}
                     className={`link ${row.managementKey ? "ml-4" : ""}`}

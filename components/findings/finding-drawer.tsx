@@ -16,9 +16,8 @@ import { pushHref, useQueryHref } from "@/components/ui/query-link";
 import { Time, WithCode } from "@/components/ui/text";
 import { listChecks } from "@/lib/api/endpoints/service";
 import { useApi } from "@/lib/api/hooks";
-import type { Evidence, Finding, Subject } from "@/lib/fleet/check";
+import { type Evidence, type Finding, type Subject, qualifiedName } from "@/lib/fleet/check";
 import { groupBy } from "@/lib/fleet/group-by";
-import { clusterLabel } from "@/lib/report/verdict";
 import type { ClusterHeading } from "@/lib/report/views";
 
 const EVIDENCE_AT_FIRST = 6;
@@ -77,7 +76,7 @@ function Proof({
           <p className="mt-1 wrap-anywhere text-muted">
             {cluster && (
               <>
-                {clusterLabel(cluster)} · captured <Time value={cluster.capturedAt} />
+                {qualifiedName(cluster)} · captured <Time value={cluster.capturedAt} />
               </>
             )}
             {finding.bug && ` · ${finding.bug}`}

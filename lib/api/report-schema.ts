@@ -32,6 +32,12 @@ export const clusterSchema = z
         runtime: textOrNull,
       }),
     ),
+    workloads: z
+      .array(text)
+      .optional()
+      .describe(
+        "The Deployments and StatefulSets in the input, as namespace/name. Left out for a pull, which has them all",
+      ),
     coverage: coverageSchema.describe("A kind with no entry was not collected"),
     controlPlaneCoverage: coverageSchema.optional(),
     controlPlane: z

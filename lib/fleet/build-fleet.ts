@@ -46,13 +46,14 @@ function describe({ hosted }: Site, clusterId: string | null): string {
   return clusterId ? `cluster ${clusterId.slice(0, 8)}` : "unnamed cluster";
 }
 
+const isPull = (root: Root): boolean => root.layout === "live";
+
 function topLevelCluster(site: Site): Cluster {
   const { roots, own } = site;
   const [clusterId = null] = clusterIdsOf(roots);
   const role = roleOf(site);
   const version = reportedVersion(own.ClusterVersion[0]?.status);
-  const givenName =
-    roots.find((root) => root.layout === "live")?.path ?? roots.find((root) => root.guestOf)?.guestOf;
+  const givenName = roots.find(isPull)?.path ?? roots.find((root) => root.guestOf)?.guestOf;
   return {
     key: clusterId ?? fallbackKey(own),
     name: givenName ?? clusterName(own) ?? describe(site, clusterId),
@@ -64,6 +65,7 @@ function topLevelCluster(site: Site): Cluster {
     objects: own,
     coverage: mergeCoverage(roots),
     hostedClusters: [],
+    pulled: roots.every(isPull),
     ...provenanceOf(roots),
     ...(role === "hosted" ? nodePoolMembership(own, own) : machineConfigPoolMembership(own, version)),
   };
@@ -105,6 +107,7 @@ function hostedCluster(hosted: HostedObjects, site: Site, management: Cluster, g
     },
     management,
     hostedClusters: [],
+    pulled: management.pulled && guestRoots.every(isPull),
     ...timeOf(hosted, site, management),
     ...nodePoolMembership(objects, guest),
   };

@@ -106,6 +106,10 @@ export function subjectOf(kind: string, { metadata }: Pick<Kept, "metadata">): S
   return { kind, ...(metadata.namespace ? { namespace: metadata.namespace } : {}), name: metadata.name };
 }
 
+export function qualifiedName({ namespace, name }: { namespace?: string | null; name: string }): string {
+  return namespace ? `${namespace}/${name}` : name;
+}
+
 /** Where to run a command about the cluster's own nodes and objects. */
 export function ownApiOf(cluster: Cluster): Command["on"] {
   if (cluster.role === "hosted") return "guest";

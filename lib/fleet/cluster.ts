@@ -72,6 +72,8 @@ export interface Cluster extends Collected {
   /** The input states no time, so `capturedAt` is the newest one in its objects: a lower bound. */
   capturedAtIsEstimate: boolean;
   obfuscated: boolean;
+  /** All of it came from a pull, which lists every namespace. An archive or a file may hold only some. */
+  pulled: boolean;
   pools: Pool[];
   nodes: ClusterNode[];
   controlPlane?: ControlPlane;

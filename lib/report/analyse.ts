@@ -1,4 +1,12 @@
-import { type Check, type Fault, type Finding, findingId, SEVERITIES, type Unknown } from "@/lib/fleet/check";
+import {
+  type Check,
+  type Fault,
+  type Finding,
+  findingId,
+  qualifiedName,
+  SEVERITIES,
+  type Unknown,
+} from "@/lib/fleet/check";
 import type { Cluster, Fleet } from "@/lib/fleet/cluster";
 import { CHECKS } from "./checks";
 import { describeControlPlane } from "./control-plane";
@@ -18,6 +26,14 @@ function findingOf(check: string, cluster: string, { cause, ...fault }: Fault): 
   const id = findingId(check, cluster, cause);
   const unproven = fault.confidence === "suspected" && fault.severity === "critical";
   return { id, check, cluster, ...fault, severity: unproven ? "warning" : fault.severity };
+}
+
+function workloadsOf({ objects, controlPlane }: Cluster): string[] {
+  return [objects, controlPlane?.objects ?? []]
+    .flat()
+    .flatMap(({ Deployment, StatefulSet }) => [...Deployment, ...StatefulSet])
+    .map(({ metadata }) => qualifiedName(metadata))
+    .sort();
 }
 
 function describeCluster(cluster: Cluster, knowledge: Knowledge, passed: string[]): ReportCluster {
@@ -53,6 +69,7 @@ function describeCluster(cluster: Cluster, knowledge: Knowledge, passed: string[
       kernel: node.info.kernelVersion || null,
       runtime: node.info.containerRuntimeVersion || null,
     })),
+    workloads: cluster.pulled ? undefined : workloadsOf(cluster),
     coverage,
     controlPlaneCoverage: cluster.controlPlane?.coverage,
     controlPlane: describeControlPlane(cluster, knowledge),

@@ -1,15 +1,19 @@
 // What history keeps of one cluster in one report.
-import type { Finding, Unknown } from "@/lib/fleet/check";
+import { type Finding, qualifiedName, type Unknown } from "@/lib/fleet/check";
 import { groupBy } from "@/lib/fleet/group-by";
 import { compareVersions } from "@/lib/release/version";
 import type { Report, ReportCluster } from "./report";
 
-export interface FindingSummary extends Pick<Finding, "id" | "check" | "severity" | "summary"> {
+export type FindingHeadline = Pick<Finding, "id" | "check" | "severity" | "summary">;
+
+export interface FindingSummary extends FindingHeadline {
   /** The cluster's pools that are among its subjects. */
   pools: string[];
+  /** The Deployments and StatefulSets among them, as `namespace/name`. */
+  workloads?: string[];
 }
 
-export interface ClusterState {
+export interface ClusterState extends Pick<ReportCluster, "workloads"> {
   version: string | null;
   operator: string | null;
   pools: Pick<ReportCluster["pools"][number], "name" | "version">[];
@@ -30,12 +34,16 @@ function stateOf(cluster: ReportCluster, findings: Finding[], unknowns: Unknown[
     version: cluster.version,
     operator: cluster.controlPlane?.operator ?? null,
     pools: cluster.pools.map(({ name, version }) => ({ name, version })),
+    workloads: cluster.workloads,
     findings: findings.map(({ id, check, severity, summary, subjects }) => ({
       id,
       check,
       severity,
       summary,
       pools: subjects.filter(isPool).map(({ name }) => name),
+      workloads: subjects
+        .filter(({ kind }) => kind === "Deployment" || kind === "StatefulSet")
+        .map(qualifiedName),
     })),
     decided: [...new Set([...cluster.passed, ...fired])],
     undecided: [...undecided],
@@ -58,15 +66,16 @@ export function statesOf(report: Report): ClusterWithState[] {
 
 /**
  * What a state says of a finding from another time. Being absent is not enough to be "clear":
- * its check must have had all that it needs, and have seen a pool that was at fault.
+ * its check must have had all that it needs, and have seen a pool, and every workload, that was at fault.
  */
 export function statusIn(
   state: ClusterState,
-  finding: Pick<FindingSummary, "id" | "check" | "pools">,
+  finding: Pick<FindingSummary, "id" | "check" | "pools" | "workloads">,
 ): "open" | "clear" | "not-collected" {
   if (state.findings.some(({ id }) => id === finding.id)) return "open";
   const poolSeen = finding.pools.length === 0 || state.pools.some(({ name }) => finding.pools.includes(name));
-  return poolSeen && state.decided.includes(finding.check) ? "clear" : "not-collected";
+  const workloadsSeen = (finding.workloads ?? []).every((name) => state.workloads?.includes(name) ?? true);
+  return poolSeen && workloadsSeen && state.decided.includes(finding.check) ? "clear" : "not-collected";
 }
 
 export function oldestPoolVersion({ pools }: Pick<ClusterState, "pools">): string | null {

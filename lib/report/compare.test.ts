@@ -1,5 +1,8 @@
 import { expect, test } from "vitest";
 import { cluster, day, HASH, hosted, reportOf, SKEW } from "@/test/fleet-builders";
+import { clusterVersion, runCheck } from "@/test/builders";
+import { deployment, zonedNode } from "@/test/workloads";
+import { rolloutDeadlock } from "@/lib/rollouts/checks/rollout-deadlock";
 import { compareReports } from "./compare";
 
 const compare = (before, after) => compareReports(reportOf(day(1), before), reportOf(day(2), after));
@@ -18,6 +21,29 @@ test.each([
   ["passes for other pools", { ...failing, ...inPool }, { pools: [pool("q")] }, { outcome: "not-collected" }],
 ])("a finding whose check %s", (_, before, after, expected) => {
   expect(compare([cluster("a", before)], [cluster("a", after)]).findings).toMatchObject([expected]);
+});
+
+test.each([
+  ["both mended", ["web", "cart"], "loose", "fixed"],
+  ["one left out of a file", ["web"], "loose", "not-collected"],
+  ["only others in an archive", ["other"], "inspect", "not-collected"],
+  ["both deleted before a pull", ["other"], "live", "fixed"],
+])("two deadlocked Deployments, then %s", (_, names, layout, outcome) => {
+  const report = (deployed, options, facts = {}) =>
+    runCheck(
+      rolloutDeadlock,
+      [
+        clusterVersion("4.17.20"),
+        zonedNode("a1"),
+        ...deployed.flatMap((name) => deployment(`shop/${name}`, { pods: ["a1"], ...options })),
+      ],
+      facts,
+    );
+  const { findings } = compareReports(
+    report(["web", "cart"], {}),
+    report(names, { podSpec: {} }, { layout }),
+  );
+  expect(findings).toMatchObject([{ outcome }]);
 });
 
 test("a cluster that is missing is not fixed", () => {

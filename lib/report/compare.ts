@@ -1,5 +1,5 @@
 import { SEVERITIES, type Severity } from "@/lib/fleet/check";
-import { type ClusterState, type FindingSummary, statesOf, statusIn } from "./cluster-state";
+import { type ClusterState, type FindingHeadline, statesOf, statusIn } from "./cluster-state";
 import { type Change, changesBetween } from "./compare-clusters";
 import type { Report } from "./report";
 
@@ -7,7 +7,7 @@ import type { Report } from "./report";
 export const OUTCOMES = ["new", "fixed", "not-collected", "unchanged"] as const;
 export type Outcome = (typeof OUTCOMES)[number];
 
-export interface ComparedFinding extends Omit<FindingSummary, "pools"> {
+export interface ComparedFinding extends FindingHeadline {
   outcome: Outcome;
   /** Of a new one: the earlier snapshot could not look for it, so it may be older. */
   mayBeOlder?: boolean;
@@ -32,7 +32,7 @@ export function compareFindings(
   after: ClusterState | undefined,
 ): ComparedFinding[] {
   const open = (after?.findings ?? []).map((finding): ComparedFinding => {
-    const { pools, ...summary } = finding;
+    const { pools, workloads, ...summary } = finding;
     const earlier = before?.findings.find(({ id }) => id === finding.id);
     if (!earlier) return { ...summary, outcome: "new", mayBeOlder: !before?.decided.includes(finding.check) };
     return {
@@ -42,7 +42,7 @@ export function compareFindings(
     };
   });
   const ended = (before?.findings ?? []).flatMap((finding): ComparedFinding[] => {
-    const { pools, ...summary } = finding;
+    const { pools, workloads, ...summary } = finding;
     const status = after ? statusIn(after, finding) : "not-collected";
     return status === "open" ? [] : [{ ...summary, outcome: status === "clear" ? "fixed" : status }];
   });

@@ -1,6 +1,6 @@
 // The fleet as its pages see it: each cluster's latest state, whichever snapshot that is from.
 import { type Severity, SEVERITIES } from "@/lib/fleet/check";
-import type { FindingSummary } from "./cluster-state";
+import type { FindingHeadline } from "./cluster-state";
 import type { ReportCluster } from "./report";
 
 /** A cluster's worst finding, or else whether every check could tell. Problems first. */
@@ -41,7 +41,7 @@ export interface ClusterDetails extends Pick<
   unchecked: number;
 }
 
-export interface OpenFinding extends Omit<FindingSummary, "pools"> {
+export interface OpenFinding extends FindingHeadline {
   /** The capture time from which it has been there without a break. */
   since: string | null;
 }

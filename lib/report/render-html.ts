@@ -1,12 +1,11 @@
 // The `html` tag escapes every value, and the page's own policy allows no script and no request.
 import { html, raw } from "hono/html";
-import type { Command, Finding } from "@/lib/fleet/check";
+import { type Command, type Finding, qualifiedName } from "@/lib/fleet/check";
 import { groupBy } from "@/lib/fleet/group-by";
 import { listed, utc } from "@/lib/fleet/wording";
 import type { Report, ReportCluster } from "./report";
 import {
   capturedLabel,
-  clusterLabel,
   groupUnknowns,
   isTruncated,
   labellerOf,
@@ -85,7 +84,7 @@ function clusterArticle(cluster: ReportCluster): Html {
     cluster.capturedAt && utc(cluster.capturedAt),
   ];
   return html`<article>
-    <h3>${clusterLabel(cluster)} <small>${facts.filter(Boolean).join(" · ")}</small></h3>
+    <h3>${qualifiedName(cluster)} <small>${facts.filter(Boolean).join(" · ")}</small></h3>
     ${
       rows.length > 0
         ? html`<table>

@@ -1,8 +1,8 @@
-import type { Finding, Unknown } from "@/lib/fleet/check";
+import { type Finding, type Unknown, qualifiedName } from "@/lib/fleet/check";
 import { groupBy } from "@/lib/fleet/group-by";
 import { printable } from "./render-text";
 import type { Report } from "./report";
-import { clusterLabel, verdictOf } from "./verdict";
+import { verdictOf } from "./verdict";
 
 interface TestCase {
   name: string;
@@ -74,7 +74,7 @@ export function renderJunit(report: Report): string {
   const unknowns = groupBy(report.unknowns, ({ cluster }) => cluster);
   const suites = [
     ...report.clusters.map((cluster) => ({
-      name: clusterLabel(cluster),
+      name: qualifiedName(cluster),
       cases: [
         ...(findings.get(cluster.key) ?? []).map(findingCase),
         ...unknownCases(unknowns.get(cluster.key) ?? []),

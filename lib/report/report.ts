@@ -28,6 +28,8 @@ export interface ReportCluster extends Pick<
   managementKey: string | null;
   pools: Pick<Pool, "kind" | "name" | "version">[];
   nodes: ReportNode[];
+  /** The Deployments and StatefulSets in the input, as `namespace/name`. Left out for a pull, which has them all. */
+  workloads?: string[];
   /** Of the cluster's own API server. */
   coverage: Coverage;
   /** Of a hosted cluster's management side. */

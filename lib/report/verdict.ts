@@ -1,7 +1,7 @@
-import { type Finding, SEVERITIES, type Severity, type Unknown } from "@/lib/fleet/check";
+import { type Finding, qualifiedName, SEVERITIES, type Severity, type Unknown } from "@/lib/fleet/check";
 import { groupBy } from "@/lib/fleet/group-by";
 import { counted, listed, utc } from "@/lib/fleet/wording";
-import type { Report, ReportCluster } from "./report";
+import type { Report } from "./report";
 
 export type Counts = Record<Severity | "unknown" | "passed", number>;
 
@@ -61,13 +61,9 @@ export function capturedAtOf({ clusters }: Pick<Report, "clusters">): string | n
   );
 }
 
-export function clusterLabel({ namespace, name }: Pick<ReportCluster, "namespace" | "name">): string {
-  return namespace ? `${namespace}/${name}` : name;
-}
-
 /** Turns a cluster's key into its label. */
 export function labellerOf({ clusters }: Report): (key: string) => string {
-  const labels = new Map(clusters.map((cluster) => [cluster.key, clusterLabel(cluster)]));
+  const labels = new Map(clusters.map((cluster) => [cluster.key, qualifiedName(cluster)]));
   return (key) => labels.get(key) ?? key;
 }
 

@@ -56,6 +56,11 @@ const SHAPES = new Map([
   ...shaped(/^(?!(True|False|Unknown|Completed|Partial)$)/, "MESSAGE"),
 ]);
 
+/** Any word fits the other columns, so they do not show that a line is a row. */
+function isTelling(column: string): boolean {
+  return SHAPES.has(column) && SHAPES.get(column) !== OBJECT_NAME && column !== "MESSAGE";
+}
+
 function matches(text: string, pattern: RegExp): Cell[] {
   return [...text.matchAll(pattern)].map((match) => ({ text: match[0], offset: match.index }));
 }
@@ -136,6 +141,7 @@ export function readRow(line: string, header: Header, required: string[]): Cells
   for (let each: Placement | undefined = last; each; each = each.previous) {
     row.set(header.columns[each.index]?.text ?? "", each.cell.text);
   }
+  if (![...row.keys()].some(isTelling)) return "misfit";
   if (header.columns.some(({ text }) => required.includes(text) && !row.has(text))) return "misfit";
   return new Map([...row].filter(([, text]) => text !== "<none>" && text !== "<unknown>"));
 }

@@ -1,5 +1,6 @@
 import type { Warning } from "@/lib/capture/capture";
 import type { Kind } from "@/lib/capture/kinds";
+import { withoutControlCodes } from "./terminal";
 
 /** No table row or package list is longer. Skipping such lines keeps every pattern quick. */
 const MAX_LINE_LENGTH = 4000;
@@ -24,22 +25,27 @@ export interface Reading {
   incomplete?: Kind;
 }
 
-// eslint-disable-next-line no-control-regex -- a terminal's colour codes start with ESC
-const COLOUR_CODE = /\u001b\[[\d;]*[A-Za-z]/g;
 const INVISIBLE = /[\u200b-\u200f\u2060\ufeff]/g;
 const FENCE = /```|\{(code|noformat)(:[^}]{0,80})?\}/g;
-const QUOTE_MARKS = /^(> ?)+/;
+const QUOTE_MARKS = /^ *(> ?)+/;
+const INLINE_CODE = /^`|`$/g;
+const BOLD = /^(\*\*?)(\w.*?)\1$/;
+/** How people point at a line: `--> row`, or `row <-- this one`. */
+const POINTER = /^([-=]+>+|→)|\s(<[-=<]+|←).*/g;
 
-/** Takes away what terminals, web pages, mail, Slack and Jira add to a command's output. */
+/** Takes away what terminals, web pages, mail, Slack, Jira and their users add to a command's output. */
 export function linesOf(text: string, path: string): Line[] {
   return text.split(/\r\n|\r|\n/).map((raw, index) => ({
     source: `${path}:${index + 1}`,
-    text: (raw.length > MAX_LINE_LENGTH ? "" : raw)
-      .replace(COLOUR_CODE, "")
+    text: withoutControlCodes(raw.length > MAX_LINE_LENGTH ? "" : raw)
       .replace(INVISIBLE, "")
       .replace(/\p{Zs}/gu, " ")
       .replace(QUOTE_MARKS, "")
       .replace(FENCE, "")
+      .trim()
+      .replace(INLINE_CODE, "")
+      .replace(BOLD, "$2")
+      .replace(POINTER, "")
       .trim(),
   }));
 }

@@ -86,6 +86,14 @@ describe("tables", () => {
     ["collapsed spaces", (text) => text.replace(/ +/g, " ")],
     ["tabs", (text) => text.replace(/ {2,}/g, "\t")],
     ["kind prefixes", (text) => text.replace(/^acme-/gm, "nodepool.hypershift.openshift.io/acme-")],
+    ["indented mail quoting", (text) => text.replace(/^/gm, "  > ")],
+    ["inline code marks", (text) => text.replace(/^.+$/gm, "`$&`")],
+    ["tput's codes", (text) => text.replace(/^NAME.*/gm, "\u001b[1m$&\u001b(B\u001b[m")],
+    ["a row in bold", (text) => text.replace(/^(acme-old|node-a).*/gm, "*$&*")],
+    ["an arrow after a row", (text) => text.replace(/^(acme-old|node-a).*/gm, "$&  <--- this one")],
+    ["an arrow before a row", (text) => text.replace(/^(acme-old|node-a)/gm, "--> $&")],
+    ["a remark that names a state", (text) => `${text}node-b is NotReady since Monday`],
+    ["a comment between rows", (text) => text.replace(/^node-b/m, "# the broken one\n$&")],
     ["being pasted twice", (text) => text + text],
   ])("%s changes nothing", (_, change) => {
     expect(withoutSources(change(SESSION))).toBe(withoutSources(SESSION));
@@ -200,6 +208,45 @@ describe("tables", () => {
     expect(warnings).toEqual([{ path: "paste.txt:3", message: expect.stringContaining("cut or wrapped") }]);
   });
 
+  test.each([
+    "$ df -h\nFilesystem      Size  Used\ntmpfs           7.8G     0",
+    "[root@bastion ~]# cat notes\npassword    hunter2",
+    "oc describe node a\nConditions:\n  Ready            True    Mon",
+    "ID       AUTOSCALING  REPLICAS\nworkers   No           2/2",
+    "NAME   CPU(cores)   CPU%\nnode-a   100m   3%",
+  ])("%j is not taken for rows of the table above", (other) => {
+    expect(read(`${POOLS}\n${other}`)).toEqual(read(POOLS));
+  });
+
+  test.each([
+    ["two words far apart", "password    hunter2"],
+    ["a row behind a bullet", `• ${POOLS.split("\n")[1].replace("old", "new")}`],
+  ])("%s give a warning and no object", (_, line) => {
+    const { roots, warnings } = read(`${POOLS}\n${line}`);
+    expect(roots[0].objects).toEqual(read(POOLS).roots[0].objects);
+    expect(warnings).toMatchObject([{ path: "paste.txt:4" }]);
+  });
+
+  test.each([
+    [NODES, 68],
+    [POOLS, 60],
+    [POOLS, 100],
+  ])("a table whose header was wrapped is left out whole (%#)", (text, width) => {
+    const wrapped = text.replace(new RegExp(`.{${width}}(?=.)`, "g"), "$&\n");
+    expect(read(wrapped)).toEqual({
+      roots: [],
+      warnings: [{ path: "paste.txt:1", message: expect.stringContaining("wrapped") }],
+    });
+  });
+
+  test("a machine config pool's row that was cut short is a warning", () => {
+    const pools = listing("NAME|CONFIG|UPDATED|UPDATING|MACHINECOUNT|AGE", "worker||True|False|120|4h");
+    expect(read(pools.replace(/0 +4h.*/, ""))).toMatchObject({
+      roots: [],
+      warnings: [{ path: "paste.txt:2" }],
+    });
+  });
+
   test("a table that grep took the header from is a warning", () => {
     const { warnings } = read(`$ oc get nodes -o wide | grep worker\n${NODES.replace(/.*\n/, "")}`);
     expect(warnings).toEqual([{ path: "paste.txt:2", message: expect.stringContaining("no header") }]);
@@ -245,6 +292,11 @@ describe("rpm -q", () => {
       ["unnamed host 1", "3.10.0"],
       ["unnamed host 2", "3.10.1"],
     ]);
+  });
+
+  test("a token that oc printed is not taken for a host", () => {
+    const text = `$ oc whoami -t\nplanted-Token_0\n$ rpm -q atomic-openshift-node\n${rpm("3.10.0")}`;
+    expect(hostsIn(text)).toEqual([["unnamed host 1", "3.10.0"]]);
   });
 
   test("the installer's own version is ignored, and a silent host is a warning", () => {

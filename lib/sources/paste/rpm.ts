@@ -28,6 +28,7 @@ const HOST_LINES = [
   String.raw`^[-=#*>[ ]{0,80}(?:[Hh]ost:? |[Nn]ode:? )?(?!atomic-openshift-|origin-|openshift-|\S*\.(?:x86_64|noarch)$)${HOST}[-=#*<\]: ]{0,80}$`,
 ].map((pattern) => new RegExp(pattern));
 
+const OC_COMMAND = /(?:^|[$#%>❯] )(?:oc|kubectl) (?!.*\brpm )/;
 const NO_ANSWER = /\| UNREACHABLE|^ssh: (connect to host|Could not resolve)/;
 
 function hostNamedIn(text: string): string | undefined {
@@ -50,7 +51,9 @@ export function readRpmOutput(lines: Line[]): Reading {
   const warnings: Warning[] = [];
   let named: string | undefined;
   let unnamed = 1;
-  for (const { text, source } of lines) {
+  for (const [index, { text, source }] of lines.entries()) {
+    // One word is taken for a host's name, and `oc whoami -t` answers with one: the token.
+    if (OC_COMMAND.test(lines[index - 1]?.text ?? "") && /^\S+$/.test(text)) continue;
     // A loop runs on other hosts than the one in its prompt.
     named = /\b(for|while|ansible|pdsh|pssh) .{0,1000}\brpm /.test(text)
       ? undefined

@@ -207,7 +207,7 @@ export const TABLE_KINDS: TableKind[] = [
   {
     kind: "MachineConfigPool",
     signature: ["CONFIG", "UPDATED", "UPDATING"],
-    required: [],
+    required: ["AGE"],
     namespaced: false,
     fields: machineConfigPool,
   },

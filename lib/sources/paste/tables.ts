@@ -5,6 +5,15 @@ import { TABLE_KINDS, type TableKind } from "./table-kinds";
 
 const COMMAND = /(?:^|[\s$#%>❯])(?:oc|kubectl|k|omc|omg)\s(?:.{0,300}\s)?get\s/;
 const NAMESPACE_FLAG = /\s(?:-n|--namespace)[= ]*["']?([a-z0-9][a-z0-9-]*)["']?(?:\s|$)/;
+/** A bare `#` is left out: between rows it starts a remark, after which the table goes on. */
+const COMMAND_LINE =
+  /^(\S.{0,120}?)?[$❯➜] +\S|^(\S{0,120}@.{1,120}?[#%]|sh-[\d.]+#|PS .{1,120}>) |^(% |# )?(oc|kubectl|omc|rosa) /;
+const STARTS_WITH_NAME = /^[\w<*[{][\w./<>*[\]{}-]*\s/;
+const PADDING = /\S( {3,}|\t)\S/;
+/** The header of a table that does not start with NAME, or has other columns than `oc get` prints. */
+const OTHER_HEADER = /^[A-Z]+( [A-Z]+)?( {2,}|\t)[A-Z]{2}\S*( [A-Z]+)?( {2,}|\t)[A-Z]{2}/;
+const REST_OF_HEADER = /^-?[A-Z][A-Z\s-]*$/;
+const MAX_HEADER_LINES = 6;
 
 interface Row {
   name: string;
@@ -27,6 +36,10 @@ const PROBLEMS = {
     "it has an empty cell, and without the table's spacing there is no telling which. Paste it again from the terminal.",
 };
 
+const WRAPPED = "This table was left out, because its lines were wrapped. Paste it again, unwrapped.";
+const HEADLESS =
+  "This table was left out, because it has no header line. Paste it again with its header, without grep.";
+
 function typeOf(header: Header): TableKind | undefined {
   const has = (name: string): boolean => header.columns.some((column) => column.text === name);
   // Operators' own tables have STATUS, AGE and VERSION too, but a Node's name is followed by its STATUS.
@@ -36,16 +49,29 @@ function typeOf(header: Header): TableKind | undefined {
 
 /** Tells a row, even a damaged one, from a prompt or a remark below the table. */
 function looksLikeRow(text: string): boolean {
-  const startsWithName = /^[\w<*[{][\w./<>*[\]{}-]*\s/.test(text);
-  return (
-    startsWithName &&
-    (/\S( {3,}|\t)\S/.test(text) || /\s(True|False|(Not)?Ready|Running|\d+\/\d+)[\s,]/.test(text))
-  );
+  const hasState = /\s(True|False|(Not)?Ready|Running|\d+\/\d+)[\s,]/.test(text);
+  return STARTS_WITH_NAME.test(text) ? PADDING.test(text) || hasState : PADDING.test(text) && hasState;
+}
+
+/** A command, or the header of a table that is not read. What follows is no longer this table's. */
+function endsTable(text: string): boolean {
+  return (COMMAND_LINE.test(text) && !looksLikeRow(text)) || (OTHER_HEADER.test(text) && !/\d/.test(text));
+}
+
+/** The kind of a table whose header goes on in the lines below. A line may break inside a word or between two. */
+function wrappedType(first: Line, below: Line[]): TableKind | undefined {
+  const end = below.findIndex(({ text }) => !REST_OF_HEADER.test(text) || headerOf(text));
+  const rest = end < 0 ? below : below.slice(0, end);
+  if (rest.length === 0) return undefined;
+  const texts = [first, ...rest].map(({ text }) => text);
+  return ["", " "].flatMap((gap) => headerOf(texts.join(gap)) ?? []).flatMap((each) => typeOf(each) ?? [])[0];
 }
 
 function addRow(table: Table, { text, source }: Line): void {
   const cells = readRow(text, table.header, table.type.required);
   if (typeof cells === "string") {
+    // Among padded rows, a line without padding is a remark.
+    if (table.header.aligned && !/ {2}|\t/.test(text)) return;
     table.warnings.push({
       path: source,
       message: `A ${table.type.kind} row was left out: ${PROBLEMS[cells]}`,
@@ -64,17 +90,23 @@ function findTables(lines: Line[]): { tables: Table[]; headless: Line[] } {
   let awaitsHeader = false;
   let current: Table | undefined;
   let namespace: string | undefined;
-  for (const line of lines) {
+  for (const [index, line] of lines.entries()) {
     const header = headerOf(line.text);
     if (header) {
-      const type = typeOf(header);
+      const wrapped = wrappedType(line, lines.slice(index + 1, index + MAX_HEADER_LINES));
+      const type = wrapped ?? typeOf(header);
+      const warnings = wrapped ? [{ path: line.source, message: WRAPPED }] : [];
+      const table = type && { type, header, namespace, rows: [], warnings };
+      if (table) tables.push(table);
       awaitsHeader = false;
-      current = type && { type, header, namespace, rows: [], warnings: [] };
-      if (current) tables.push(current);
+      // The first part of a wrapped row can fit the first part of the header, with a version cut in two.
+      current = wrapped ? undefined : table;
     } else if (COMMAND.test(line.text)) {
       current = undefined;
       awaitsHeader = true;
       namespace = NAMESPACE_FLAG.exec(line.text)?.[1];
+    } else if (current && endsTable(line.text)) {
+      current = undefined;
     } else if (current && looksLikeRow(line.text)) {
       addRow(current, line);
     } else if (awaitsHeader && looksLikeRow(line.text)) {
@@ -178,7 +210,6 @@ export function readTables(lines: Line[]): Reading[] {
     warnings,
     incomplete: warnings.length > 0 ? type.kind : undefined,
   }));
-  const message =
-    "This table was left out, because it has no header line. Paste it again with its header, without grep.";
-  return [...readings, { found: [], warnings: headless.map(({ source }) => ({ path: source, message })) }];
+  const warnings = headless.map(({ source }) => ({ path: source, message: HEADLESS }));
+  return [...readings, { found: [], warnings }];
 }

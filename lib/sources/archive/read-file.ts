@@ -3,6 +3,7 @@ import { CAPTURE_FORMAT, type Capture, type Root, type Warning } from "@/lib/cap
 import type { Kind } from "@/lib/capture/kinds";
 import { RootBuilder } from "@/lib/capture/root-builder";
 import { readText } from "@/lib/sources/paste/read-text";
+import { withoutControlCodes } from "@/lib/sources/paste/terminal";
 import { parseCapture } from "./capture-file";
 import { enforce, LimitError } from "./limits";
 import { forbiddenIn } from "./logs";
@@ -118,7 +119,7 @@ export async function readFile(
   const { path, size = 0 } = file;
   const head = await content.peek(HEAD_BYTES);
   if (head.includes(0)) return unreadable(path, NOT_UTF8, expected);
-  const isStructured = expected !== undefined || STRUCTURED.test(lenient.decode(head));
+  const isStructured = expected !== undefined || STRUCTURED.test(withoutControlCodes(lenient.decode(head)));
   if (isStructured) enforce(context.limits, "fileBytes", size, path);
   else if (file.archives.length > 0 && head.length === HEAD_BYTES && !readText(lenient.decode(head), path)) {
     return unrecognised(path);
@@ -132,7 +133,7 @@ export async function readFile(
   const text = utf8(concat(chunks.splice(0)));
   if (text === undefined) return unreadable(path, NOT_UTF8, expected);
   try {
-    return readFileText(text, path, context, expected);
+    return readFileText(withoutControlCodes(text), path, context, expected);
   } catch (error) {
     // A collector's list only needs the full parse when it is broken, and one broken file must not stop the rest.
     if (expected && error instanceof LimitError && error.limit === "yamlBytes")

@@ -41,6 +41,15 @@ test.each([
   ["YAML quoted in a mail", indent(yaml(both), "> ")],
   ["YAML with non-breaking spaces", yaml(both).replaceAll(" ", "\u00a0")],
   ["YAML indented by non-breaking spaces", yaml(both).replaceAll("  ", "\u00a0 ")],
+  ["YAML before a prompt without its space", `${yaml(a)}---\n${yaml(b)}[me@bastion ~]$`],
+  ["YAML before PowerShell's prompt", `${yaml(a)}---\n${yaml(b)}PS C:\\Users\\me>`],
+  ["a YAML list with a remark right below it", `${yaml(both)}Connection to bastion closed.`],
+  ["YAML in a fence of tildes", `~~~\n${yaml(a)}---\n${yaml(b)}~~~`],
+  ["YAML in colour", yaml(both).replace(/\w+(?=:)/g, "\u001b[36m$&\u001b[0m")],
+  ["JSON in colour", json(both).replace(/"\w+"/g, "\u001b[34;1m$&\u001b[0m")],
+  ["JSON after a zero-width space", `\u200b${json(both)}`],
+  ["an array of lists", json([list([a]), list([b])])],
+  ["an array of an object and a list", json([a, list([b])])],
   ["gzipped YAML", gzipSync(yaml(both))],
 ])("%s gives the same Capture as plain YAML", async (_, content) => {
   const plain = await read(yaml(both));

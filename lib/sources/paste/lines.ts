@@ -25,7 +25,7 @@ export interface Reading {
   incomplete?: Kind;
 }
 
-const INVISIBLE = /[\u200b-\u200f\u2060\ufeff]/g;
+export const INVISIBLE = /[\u200b-\u200f\u2060\ufeff]/g;
 const FENCE = /```|\{(code|noformat)(:[^}]{0,80})?\}/g;
 const QUOTE_MARKS = /^ *(> ?)+/;
 const INLINE_CODE = /^`|`$/g;

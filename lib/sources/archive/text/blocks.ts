@@ -1,5 +1,6 @@
 // Cuts text that is not one valid document into the outputs that it holds: a terminal's transcript,
 // a chat message, several `oc get` appended to one file, or a file with a broken end.
+import { INVISIBLE } from "@/lib/sources/paste/lines";
 
 export interface Block {
   format: "yaml" | "json";
@@ -11,8 +12,9 @@ export interface Block {
 }
 
 const FENCE =
-  /^\s*(```(ya?ml|json|console|bash|sh|shell|text)?|\{(code|noformat)(:[^}]{0,80})?\})|(```|\{code\}|\{noformat\})\s*$/g;
-const PROMPT = /^(\S.{0,120}?)?[$#%>❯➜] |^(oc|kubectl|omc) /;
+  /^\s*((```|~~~)(ya?ml|json|console|bash|sh|shell|text)?|\{(code|noformat)(:[^}]{0,80})?\})|(```|\{code\}|\{noformat\})\s*$/g;
+/** The last prompt has no command, and an editor may have trimmed its space. */
+const PROMPT = /^(\S.{0,120}?)?[$#%>❯➜]( |$)|^(oc|kubectl|omc) /;
 const YAML_START = /^(apiVersion|kind|items|metadata):( |$)/;
 const TOP_LEVEL_KEY = /^([a-z][A-Za-z]*):( |$)/;
 const YAML_INSIDE = /^( |- |-$|#|$)/;
@@ -21,7 +23,7 @@ const YAML_INSIDE = /^( |- |-$|#|$)/;
 export function cleanLines(text: string): string[] {
   const lines = text
     .replaceAll("\u00a0", " ")
-    .replaceAll("\ufeff", "")
+    .replace(INVISIBLE, "")
     .split(/\r\n|\r|\n/)
     .map((line) => line.replace(FENCE, ""));
   const first = lines.find((line) => /^[ >]*(apiVersion:|\{\s*$)/.test(line)) ?? "";
@@ -43,8 +45,14 @@ function yamlBlock(lines: string[], start: number): Block {
       if (key) keys.add(key);
       continue;
     }
+    // A list's kind is written after its items, so whatever follows it, none of them is missing.
+    const isWholeList = /\bitems\b.*\bkind\b/.test([...keys].join());
     const isOrdinaryEnd =
-      key !== undefined || /^(---|\.\.\.|\{)/.test(line) || PROMPT.test(line) || lines[end - 1] === "";
+      isWholeList ||
+      key !== undefined ||
+      /^(---|\.\.\.|\{)/.test(line) ||
+      PROMPT.test(line) ||
+      lines[end - 1] === "";
     return { format: "yaml", start, end, isInterrupted: !isOrdinaryEnd };
   }
   return { format: "yaml", start, end: lines.length, isInterrupted: false };

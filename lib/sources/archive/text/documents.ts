@@ -65,23 +65,30 @@ function isData(value: unknown): boolean {
   return value === null || Array.isArray(value) || Object.keys(value).every((key) => /^[\w-]+$/.test(key));
 }
 
+/** `jq -s` puts the outputs of several commands in one array. */
+function documentsOf(values: unknown[], isRecovered?: boolean): Document[] {
+  return values
+    .flatMap((value) => (Array.isArray(value) && value.some((each) => each?.items) ? value : [value]))
+    .map((value) => ({ value, isRecovered }));
+}
+
 export function parseDocuments(text: string, path: string, context: ParseContext): Parsed {
   const { limits, quickYaml } = context;
   if (!STRUCTURED.test(text)) return { documents: [], faults: [], rest: text };
   enforceValues(text, limits, path);
   const quick = quickYaml.parse(text, path);
-  if (quick) return { documents: quick.map((value) => ({ value })), faults: [], rest: "" };
+  if (quick) return { documents: documentsOf(quick), faults: [], rest: "" };
   // YAML that is too long to parse whole may still be a prompt and a plain list.
   const whole =
     looksLikeJson(text) || text.length <= limits.yamlBytes ? parseJsonOrYaml(text, limits, path) : undefined;
   if (whole && "values" in whole && whole.values.every(isData)) {
-    return { documents: whole.values.map((value) => ({ value })), faults: [], rest: "" };
+    return { documents: documentsOf(whole.values), faults: [], rest: "" };
   }
   const lines = cleanLines(text);
   const parsed: Parsed = { documents: [], faults: [], rest: "" };
   for (const block of blocksIn(lines)) {
     const { values, fault } = parseBlock(lines, block, path, context);
-    for (const value of values) parsed.documents.push({ value, isRecovered: fault !== undefined });
+    for (const each of documentsOf(values, fault !== undefined)) parsed.documents.push(each);
     if (fault !== undefined) parsed.faults.push(fault);
     lines.fill("", block.start, block.end);
   }

@@ -8,8 +8,10 @@ import { parseCapture } from "./capture-file";
 import { enforce, LimitError } from "./limits";
 import { forbiddenIn } from "./logs";
 import { type ParseContext, type Parsed, parseDocuments, STRUCTURED } from "./text/documents";
-import { addObjects, isCutList, isMapping } from "./text/objects";
+import { addObjects, hasHalfTypedObject, isCutList, isMapping, isPage } from "./text/objects";
+import { looksLikeJson } from "./text/parse";
 import { type ByteReader, concat } from "./unpack/bytes";
+import { TAR_BLOCK } from "./unpack/tar";
 import type { FoundFile } from "./unpack/walk";
 
 export interface Reading {
@@ -47,19 +49,43 @@ export function unrecognised(path: string): Reading {
   return { holds: "unrecognised", roots: [], warnings: [{ path, message }] };
 }
 
-function faultWarnings({ documents, faults }: Parsed, path: string): Warning[] {
+function faultWarnings({ documents, faults }: Parsed, path: string, expected?: Kind): Warning[] {
   const messages = faults.map(
     (line) => `Line ${line} is not valid YAML or JSON, so only what precedes it was read.`,
   );
-  if (faults.length === 0 && documents.some(({ value }) => isCutList(value))) {
-    messages.push("The list ends early, so objects may be missing.");
-  }
+  const values = faults.length === 0 ? documents.map(({ value }) => value) : [];
+  if (values.some(isCutList)) messages.push("The list ends early, so objects may be missing.");
+  else if (documents.some(({ isRecovered }) => isRecovered) && faults.length === 0)
+    messages.push("The file ends in the middle of a line, so only what precedes that line was read.");
+  else if (!expected && values.some(hasHalfTypedObject))
+    messages.push("An object was left out, because it lacks its apiVersion or its kind.");
+  if (values.some(isPage)) messages.push("This is one page of a longer list, so objects are missing.");
   return messages.map((message) => ({ path, message }));
 }
 
-function readFileText(text: string, path: string, context: ParseContext, expected?: Kind): Reading {
+/**
+ * YAML that is cut short is often still valid. A collector ends its last line, but unpacking a truncated tar,
+ * or filling a disk, leaves a file that stops at the end of a block.
+ */
+function stopsAtBlock(text: string, bytes: number): boolean {
+  return bytes % TAR_BLOCK === 0 && !text.endsWith("\n") && !looksLikeJson(text);
+}
+
+function parseWholeLines(text: string, path: string, context: ParseContext): Parsed {
+  const parsed = parseDocuments(text.slice(0, text.lastIndexOf("\n") + 1), path, context);
+  return { ...parsed, documents: parsed.documents.map(({ value }) => ({ value, isRecovered: true })) };
+}
+
+function readFileText(
+  text: string,
+  bytes: number,
+  path: string,
+  context: ParseContext,
+  expected?: Kind,
+): Reading {
   if (text.trim() === "") return unreadable(path, "The file is empty.", expected);
-  const parsed = parseDocuments(text, path, context);
+  const isCut = expected !== undefined && stopsAtBlock(text, bytes);
+  const parsed = (isCut ? parseWholeLines : parseDocuments)(text, path, context);
   const first = parsed.documents[0]?.value;
   if (isMapping(first) && first.format === CAPTURE_FORMAT) {
     const capture = parseCapture(first, path);
@@ -69,7 +95,7 @@ function readFileText(text: string, path: string, context: ParseContext, expecte
   const builder = new RootBuilder();
   const isKubernetes =
     parsed.documents.filter((each) => addObjects(builder, each, path, expected)).length > 0;
-  if (expected && parsed.faults.length > 0) builder.cover(expected, "unreadable");
+  if (expected && (isCut || parsed.faults.length > 0)) builder.cover(expected, "unreadable");
   const refused = expected
     ? []
     : forbiddenIn(parsed.rest.match(/^Error from server \(Forbidden\).*/gm)?.join() ?? "");
@@ -81,7 +107,7 @@ function readFileText(text: string, path: string, context: ParseContext, expecte
   const pasted = expected || rest.length > TABLE_BYTES ? null : readText(rest, path);
   const roots = [...(hasObjects ? [root] : []), ...(pasted?.roots ?? [])];
   const warnings = [
-    ...faultWarnings(parsed, path),
+    ...faultWarnings(parsed, path, expected),
     ...refused.map((kind) => ({ path, message: `The API server refused to list ${kind} objects.` })),
     ...builder.warnings,
     ...(pasted?.warnings ?? []),
@@ -133,7 +159,7 @@ export async function readFile(
   const text = utf8(concat(chunks.splice(0)));
   if (text === undefined) return unreadable(path, NOT_UTF8, expected);
   try {
-    return readFileText(withoutControlCodes(text), path, context, expected);
+    return readFileText(withoutControlCodes(text), content.position, path, context, expected);
   } catch (error) {
     // A collector's list only needs the full parse when it is broken, and one broken file must not stop the rest.
     if (expected && error instanceof LimitError && error.limit === "yamlBytes")

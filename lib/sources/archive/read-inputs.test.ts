@@ -84,6 +84,37 @@ test.each([
   expect(capture.warnings[0].message).toMatch(/ends early|not valid/);
 });
 
+test("one page of the API server's list is not taken as complete", async () => {
+  const capture = await read(json({ ...list([a], "NodeList"), metadata: { continue: "token" } }));
+  expect(capture.roots[0].coverage.Node).toBe("unreadable");
+  expect(capture.roots[0].objects.Node[0].partial).toBeUndefined();
+  expect(capture.warnings).toMatchObject([{ message: expect.stringContaining("one page") }]);
+});
+
+test.each([
+  ["apiVersion", yaml(list([a, { ...b, apiVersion: undefined }]))],
+  ["kind", `${yaml(a)}---\napiVersion: v1\n`],
+])("an object without its %s is not dropped silently", async (_, text) => {
+  const capture = await read(text);
+  expect(names(capture, "Node")).toEqual(["a"]);
+  expect(capture.warnings).toMatchObject([{ message: expect.stringContaining("left out") }]);
+});
+
+test("a file that unpacking a truncated tar left half written is flagged, though it is valid YAML", async () => {
+  const text = yaml(node("a", {}, { status: { nodeInfo: { kubeletVersion: "v1.29.14" } } }));
+  const cut = text.slice(0, text.indexOf("v1.29.14") + "v1.29.1".length);
+  const readAs = (size) =>
+    readInputs(inputs({ "cluster-scoped-resources/core/nodes/a.yaml": `\n${cut}`.padStart(size, "#") }));
+  const { roots, warnings } = await readAs(1024);
+  expect(roots[0]).toMatchObject({
+    coverage: { Node: "unreadable" },
+    objects: { Node: [{ partial: "recovered" }] },
+  });
+  expect(JSON.stringify(roots)).not.toContain("v1.29.1");
+  expect(warnings).toMatchObject([{ message: expect.stringContaining("middle of a line") }]);
+  expect((await readAs(1000)).warnings).toEqual([]);
+});
+
 describe("refuses as unusable", () => {
   test.each([
     ["nothing", "", "The file is empty"],

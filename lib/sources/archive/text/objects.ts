@@ -1,5 +1,5 @@
 // Takes the Kubernetes objects out of parsed documents.
-import { type Kind, kindOf } from "@/lib/capture/kinds";
+import { KIND_NAMES, type Kind, kindOf } from "@/lib/capture/kinds";
 import type { RootBuilder } from "@/lib/capture/root-builder";
 import type { Document } from "./documents";
 
@@ -12,6 +12,22 @@ export function isMapping(value: unknown): value is Fields {
 /** Every list has a kind, and it is written after the items. */
 export function isCutList(value: unknown): boolean {
   return isMapping(value) && "apiVersion" in value && "items" in value && !("kind" in value);
+}
+
+/** The API server answers a request that has a limit with one page, and a token for the next. */
+export function isPage(value: unknown): boolean {
+  return (
+    isMapping(value) && "items" in value && isMapping(value.metadata) && Boolean(value.metadata.continue)
+  );
+}
+
+/** Someone has cut away the first lines of an object, or its last. */
+export function hasHalfTypedObject(value: unknown): boolean {
+  return itemsOf(value).some(
+    (item) =>
+      !isTyped(item) &&
+      (typeof item.apiVersion === "string" || KIND_NAMES.some((kind) => kind === item.kind)),
+  );
 }
 
 function itemsOf(value: unknown): Fields[] {
@@ -41,11 +57,12 @@ export function addObjects(
 ): boolean {
   const { value } = document;
   const isRecovered = document.isRecovered || isCutList(value);
+  const isIncomplete = isRecovered || isPage(value);
   const items = itemsOf(value);
   if (isMapping(value) && "items" in value) {
     const listed =
       (isTyped(value) ? kindOf(value.apiVersion, itemKindOf(value) ?? "") : undefined) ?? expected;
-    if (listed) builder.cover(listed, isRecovered ? "unreadable" : "read");
+    if (listed) builder.cover(listed, isIncomplete ? "unreadable" : "read");
   }
   for (const item of items) {
     const kind = isTyped(item) ? kindOf(item.apiVersion, item.kind) : isMapping(item.metadata) && expected;
@@ -55,7 +72,7 @@ export function addObjects(
       isRecovered && item === items.at(-1) ? { ...item, partial: "recovered" } : item,
       source,
     );
-    if (isRecovered) builder.cover(kind, "unreadable");
+    if (isIncomplete) builder.cover(kind, "unreadable");
   }
   return isTyped(value) || items.some(isTyped);
 }

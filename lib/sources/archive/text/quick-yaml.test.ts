@@ -122,7 +122,11 @@ test("the parser is not given what a Capture drops", () => {
 
 test("a Pod's second copy is passed over only at the same resource version, in the same tree", () => {
   const pod = (resourceVersion, nodeName) =>
-    object("Pod", "dns/dns", { metadata: { resourceVersion }, spec: { nodeName } });
+    object("Pod", "dns/dns", {
+      metadata: { resourceVersion },
+      spec: { nodeName },
+      status: { phase: "Running" },
+    });
   const sorted = (value) => dump(JSON.parse(JSON.stringify(value)), { sortKeys: true, seqNoIndent: true });
   const quick = new QuickYaml(LIMITS);
   quick.parse(sorted(list([pod("1", "first")])), "a/namespaces/dns/core/pods.yaml");
@@ -131,4 +135,19 @@ test("a Pod's second copy is passed over only at the same resource version, in t
   expect(nodeOf(pod("1", "not read"), "a")).toBe("first");
   expect(nodeOf(pod("2", "later"), "a")).toBe("later");
   expect(nodeOf(pod("1", "elsewhere"), "b")).toBe("elsewhere");
+});
+
+test("a Pod's copy that was cut short does not stand in for the whole one", async () => {
+  const pod = object("Pod", "dns/dns", {
+    metadata: { resourceVersion: "1" },
+    spec: { nodeName: "a" },
+    status: { phase: "Pending" },
+  });
+  const { roots } = await readInputs(
+    inputs({
+      "namespaces/dns/core/pods.yaml": yaml(list([pod])).split("  status:")[0],
+      "namespaces/dns/pods/dns/dns.yaml": yaml(pod),
+    }),
+  );
+  expect(roots[0].objects.Pod).toMatchObject([{ status: { phase: "Pending" } }]);
 });

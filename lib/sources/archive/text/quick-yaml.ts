@@ -70,7 +70,10 @@ export class QuickYaml {
   #once(text: string, kind: string | undefined, margin: string, parse: () => unknown): unknown {
     const folder = kind === "Pod" && NAMESPACE_FOLDER.exec(this.#path)?.[0];
     const identity = folder && IDENTITY[margin.length]?.exec(text);
-    return identity ? this.#remember(`${folder}\0${identity[1]}\0${identity[2]}`, parse) : parse();
+    if (!identity) return parse();
+    // A copy that was cut short has the same version, but another last line.
+    const lastLine = text.slice(text.lastIndexOf("\n") + 1 + margin.length);
+    return this.#remember([folder, identity[1], identity[2], lastLine].join("\0"), parse);
   }
 
   #remember(key: string, parse: () => unknown): unknown {

@@ -1,6 +1,6 @@
 import { gzipSync } from "node:zlib";
 import { describe, expect, test } from "vitest";
-import { inputs, inspectTree, list, names, tarGz, yaml } from "@/test/archives";
+import { inputs, inspectTree, list, names, tar, tarGz, yaml } from "@/test/archives";
 import { hostedCluster, node, object } from "@/test/builders";
 import { readInputs } from "./read-inputs";
 
@@ -179,5 +179,21 @@ describe("a Capture as input", () => {
     await expect(read(json({ ...capture, roots: [{}] }))).rejects.toThrow(
       "not a valid Capture. roots.0.path",
     );
+  });
+});
+
+describe("a tar that seems to end", () => {
+  const followedBy = async (rest) => read(Buffer.concat([await tar(inspectTree([a])), rest]));
+
+  test.each([
+    ["zeros that a download never filled", async () => Buffer.alloc(2 ** 21)],
+    ["another archive", () => tar(inspectTree([b, node("c"), node("d")]))],
+  ])("is flagged before %s", async (_, rest) => {
+    expect((await followedBy(await rest())).warnings).toMatchObject([{ truncated: true }]);
+  });
+
+  test("is whole before its padding and a line from ssh", async () => {
+    const rest = Buffer.concat([Buffer.alloc(10_240), Buffer.from("Connection closed.\n")]);
+    expect((await followedBy(rest)).warnings).toEqual([]);
   });
 });

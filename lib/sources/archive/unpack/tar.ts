@@ -5,6 +5,8 @@ import type { Entry } from "./entry";
 
 export const TAR_BLOCK = 512;
 const MAX_METADATA_BYTES = 2 ** 20;
+/** tar pads to a whole record, which is 10 KiB unless it is told otherwise. */
+const MAX_PADDING_BYTES = 2 ** 20;
 const FILE_TYPES = ["0", "", "7"];
 const PAX = "x";
 const GNU_LONG_NAME = "L";
@@ -59,6 +61,21 @@ async function readOverrides(reader: ByteReader, type: string, size: number): Pr
   return { path, size: digits ? Number(digits) : undefined };
 }
 
+/**
+ * Any block of zeros looks like a tar's end, also in the space that an unfinished download had reserved.
+ * Reading on reaches gzip's checksum too, which is the only sign of damage inside a file.
+ */
+async function requireEnd(reader: ByteReader): Promise<void> {
+  const end = reader.position;
+  let strayBytes = 0;
+  for await (const chunk of reader.rest()) {
+    for (const byte of chunk) if (byte !== 0) strayBytes++;
+    // A line that ssh or oc printed after the archive does no harm.
+    if (strayBytes > TAR_BLOCK) throw new DamagedError("more data follows its end, such as another archive");
+    if (reader.position - end > MAX_PADDING_BYTES) throw new DamagedError("the rest of it is zeros");
+  }
+}
+
 /** Folders, links and devices are listed without a path, so that they count as entries and are never read. */
 export async function* tarEntries(reader: ByteReader): AsyncGenerator<Entry> {
   let overrides: Overrides = {};
@@ -66,7 +83,7 @@ export async function* tarEntries(reader: ByteReader): AsyncGenerator<Entry> {
     const header = await reader.read(TAR_BLOCK);
     if (!isTarHeader(header)) {
       if (header.some((byte) => byte !== 0)) throw new DamagedError("a header is damaged");
-      return;
+      return await requireEnd(reader);
     }
     const type = header[156] ? String.fromCharCode(header[156]) : "";
     const describesNext = type === PAX || type === GNU_LONG_NAME;

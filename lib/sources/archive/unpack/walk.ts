@@ -70,7 +70,7 @@ export class Walker {
       if (startsWith(head, GZIP)) await this.#decompress(file, this.platform.gunzip, reader, layers);
       else if (startsWith(head, XZ)) await this.#decompressXz(file, reader, layers);
       else if (startsWith(head, ZIP)) await this.#list(file, this.#zipEntries(file, reader, layers));
-      else if (isTarHeader(head)) await this.#list(file, this.#tarEntries(reader));
+      else if (isTarHeader(head)) await this.#list(file, tarEntries(reader));
       else await this.visitor.read(file, reader);
     } finally {
       await reader.close();
@@ -100,12 +100,6 @@ export class Walker {
     } finally {
       this.#isInsideXz = false;
     }
-  }
-
-  async *#tarEntries(reader: ByteReader): AsyncGenerator<Entry> {
-    yield* tarEntries(reader);
-    // gzip's checksum comes last, and is the only sign of damage inside a file.
-    while ((await reader.next()).length > 0);
   }
 
   async *#zipEntries(file: FoundFile, reader: ByteReader, layers: number): AsyncGenerator<Entry> {

@@ -4,16 +4,9 @@ import { statusIn } from "@/lib/report/cluster-state";
 import { inBatches } from "../batches";
 import { unpackReport } from "../packing";
 import type { Database } from "../tables";
+import { latestSightings } from "./latest-sightings";
 import { addTerms, dropUnusedTerms } from "./search-terms";
-import {
-  addSightings,
-  dropSightings,
-  historiesOf,
-  latestSightings,
-  type Sighting,
-  sightingOf,
-  sinceOf,
-} from "./sightings";
+import { addSightings, dropSightings, historiesOf, type Sighting, sightingOf, sinceOf } from "./sightings";
 import {
   type ClusterSummary,
   MAX_TERM,

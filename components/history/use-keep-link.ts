@@ -1,12 +1,12 @@
-import { useParams } from "next/navigation";
 import { useIsEditor } from "@/components/access/session";
+import { useSnapshotId } from "@/components/screen/screens";
 import { annotateSnapshot, getSnapshot } from "@/lib/api/endpoints/snapshots";
 import { useApi, useApiAction } from "@/lib/api/hooks";
 
 /** Call it once the page's link is copied. It pins a pull, whose link would otherwise die in the channel. */
 export function useKeepLink(): () => void {
-  const params = { id: useParams<{ id?: string }>().id ?? "" };
-  const enabled = useIsEditor() && params.id !== "";
+  const params = { id: useSnapshotId() };
+  const enabled = useIsEditor() && params.id !== "latest";
   const snapshot = useApi(getSnapshot, { params }, { enabled, staleTime: Infinity }).data;
   const { mutate } = useApiAction(annotateSnapshot);
   return () => {

@@ -49,18 +49,18 @@ export function unrecognised(path: string): Reading {
   return { holds: "unrecognised", roots: [], warnings: [{ path, message }] };
 }
 
-function faultWarnings({ documents, faults }: Parsed, path: string, expected?: Kind): Warning[] {
-  const messages = faults.map(
-    (line) => `Line ${line} is not valid YAML or JSON, so only what precedes it was read.`,
-  );
-  const values = faults.length === 0 ? documents.map(({ value }) => value) : [];
+function faultMessages({ documents, faults }: Parsed, expected?: Kind): string[] {
+  if (faults.length > 0)
+    return faults.map((line) => `Line ${line} is not valid YAML or JSON, so only what precedes it was read.`);
+  const values = documents.map(({ value }) => value);
+  const messages: string[] = [];
   if (values.some(isCutList)) messages.push("The list ends early, so objects may be missing.");
-  else if (documents.some(({ isRecovered }) => isRecovered) && faults.length === 0)
+  else if (documents.some(({ isRecovered }) => isRecovered))
     messages.push("The file ends in the middle of a line, so only what precedes that line was read.");
   else if (!expected && values.some(hasHalfTypedObject))
     messages.push("An object was left out, because it lacks its apiVersion or its kind.");
   if (values.some(isPage)) messages.push("This is one page of a longer list, so objects are missing.");
-  return messages.map((message) => ({ path, message }));
+  return messages;
 }
 
 /**
@@ -107,7 +107,7 @@ function readFileText(
   const pasted = expected || rest.length > TABLE_BYTES ? null : readText(rest, path);
   const roots = [...(hasObjects ? [root] : []), ...(pasted?.roots ?? [])];
   const warnings = [
-    ...faultWarnings(parsed, path, expected),
+    ...faultMessages(parsed, expected).map((message) => ({ path, message })),
     ...refused.map((kind) => ({ path, message: `The API server refused to list ${kind} objects.` })),
     ...builder.warnings,
     ...(pasted?.warnings ?? []),

@@ -67,7 +67,7 @@ export class QuickYaml {
   }
 
   /** inspect writes a namespace's Pods twice, in a list and singly. At one resource version, the copies are the same. */
-  #once(text: string, kind: string | undefined, margin: string, parse: () => unknown): unknown {
+  #once(text: string, kind: string, margin: string, parse: () => unknown): unknown {
     const folder = kind === "Pod" && NAMESPACE_FOLDER.exec(this.#path)?.[0];
     const identity = folder && IDENTITY[margin.length]?.exec(text);
     if (!identity) return parse();

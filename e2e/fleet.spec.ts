@@ -91,6 +91,19 @@ test("problems come first, and the table is paged, virtualised, searched, filter
   await expect(page.getByRole("dialog")).toContainText("zoo-pool");
 });
 
+test("a filter that is set before the page has redrawn does not undo Clear", async ({ page, own }) => {
+  await own.upload(capture(1, hosted("shop", "4.18.1", "4.14.1")));
+  await page.goto("/?check=version-skew");
+  await expect(rows(page)).toHaveCount(1);
+  const clear = await page.getByRole("link", { name: "Clear" }).elementHandle();
+  await page.getByLabel("Severity").evaluate((select: HTMLSelectElement, link: HTMLElement) => {
+    link.click();
+    select.value = "critical";
+    select.dispatchEvent(new Event("change", { bubbles: true }));
+  }, clear);
+  await expect(page).toHaveURL("/?severity=critical");
+});
+
 test("a timeline leads to a comparison, in which what was not collected is not fixed", async ({
   page,
   own,

@@ -12,7 +12,7 @@ import { CommandLine } from "@/components/ui/command-line";
 import { Dialog } from "@/components/ui/dialog";
 import { FoldedList } from "@/components/ui/folded-list";
 import { Section } from "@/components/ui/page-header";
-import { pushHref, useQueryHref } from "@/components/ui/query-link";
+import { pushQuery } from "@/components/ui/query-link";
 import { Time, WithCode } from "@/components/ui/text";
 import { listChecks } from "@/lib/api/endpoints/service";
 import { useApi } from "@/lib/api/hooks";
@@ -134,9 +134,8 @@ export function FindingDrawer({
   clusters: ClusterHeading[];
 }): ReactNode {
   const id = useSearchParams().get("finding");
-  const hrefWith = useQueryHref();
   const finding = findings.find((each) => each.id === id);
   if (!finding) return null;
   const cluster = clusters.find(({ key }) => key === finding.cluster);
-  return <Proof finding={finding} cluster={cluster} onClose={() => pushHref(hrefWith({ finding: null }))} />;
+  return <Proof finding={finding} cluster={cluster} onClose={() => pushQuery({ finding: null })} />;
 }

@@ -2,7 +2,7 @@
 
 import type { ReactNode } from "react";
 import { Bar, BarChart, Tooltip, XAxis, YAxis } from "recharts";
-import { pushHref, type QueryChanges, useQueryHref } from "@/components/ui/query-link";
+import { pushQuery, type QueryChanges } from "@/components/ui/query-link";
 import { SEVERITIES } from "@/lib/fleet/check";
 import { groupBy } from "@/lib/fleet/group-by";
 import { minorOf } from "@/lib/release/version";
@@ -36,7 +36,6 @@ interface Props<Row> {
 
 /** The filters beside the table do the same from the keyboard. */
 function Chart<Row extends { label: string }>({ title, rows, series }: Props<Row>): ReactNode {
-  const hrefWith = useQueryHref();
   return (
     <figure aria-label={title} className="panel flex h-32 min-w-0 flex-1 flex-col px-3 pt-1.5">
       <figcaption className="flex items-center gap-3 text-xs whitespace-nowrap text-muted">
@@ -70,7 +69,7 @@ function Chart<Row extends { label: string }>({ title, rows, series }: Props<Row
               maxBarSize={36}
               cursor="pointer"
               isAnimationActive={false}
-              onClick={(bar) => pushHref(hrefWith({ ...filter(bar.payload as Row), page: null }))}
+              onClick={(bar) => pushQuery({ ...filter(bar.payload as Row), page: null })}
             />
           ))}
         </BarChart>

@@ -4,7 +4,7 @@ import { X } from "lucide-react";
 import type { ReactNode } from "react";
 import { buttonClass } from "@/components/ui/button";
 import { FilterBox } from "@/components/ui/filter-box";
-import { pushHref, QueryLink, useQueryHref } from "@/components/ui/query-link";
+import { pushQuery, QueryLink } from "@/components/ui/query-link";
 import { SEVERITIES } from "@/lib/fleet/check";
 import { groupBy } from "@/lib/fleet/group-by";
 import { minorOf } from "@/lib/release/version";
@@ -19,7 +19,6 @@ interface Props {
 }
 
 function Select({ name, label, options }: Props): ReactNode {
-  const hrefWith = useQueryHref();
   const value = useFleetQuery()[name] ?? "";
   // A link may hold a value that the fleet no longer has.
   const offered = new Map([["", label], ...options]);
@@ -28,7 +27,7 @@ function Select({ name, label, options }: Props): ReactNode {
     <select
       aria-label={label}
       value={value}
-      onChange={(event) => pushHref(hrefWith({ [name]: event.target.value || null, page: null }))}
+      onChange={(event) => pushQuery({ [name]: event.target.value || null, page: null })}
       className={`field max-w-44 px-1.5 ${value ? "border-accent font-medium" : "text-muted"}`}
     >
       {[...offered].map(([each, text]) => (

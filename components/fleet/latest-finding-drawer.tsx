@@ -4,7 +4,7 @@ import { useSearchParams } from "next/navigation";
 import type { ReactNode } from "react";
 import { FindingDrawer } from "@/components/findings/finding-drawer";
 import { Dialog } from "@/components/ui/dialog";
-import { pushHref, useQueryHref } from "@/components/ui/query-link";
+import { pushQuery } from "@/components/ui/query-link";
 import { getFinding } from "@/lib/api/endpoints/fleet";
 import { useApi } from "@/lib/api/hooks";
 import type { ViewItem } from "@/lib/report/views";
@@ -12,14 +12,13 @@ import type { ViewItem } from "@/lib/report/views";
 /** The latest fleet has no one report, so a finding that is not among those `drawn` is asked for by its id. */
 export function LatestFindingDrawer({ drawn = [] }: { drawn?: ViewItem[] }): ReactNode {
   const id = useSearchParams().get("finding") ?? "";
-  const hrefWith = useQueryHref();
   const item = drawn.find(({ findings }) => findings.some((finding) => finding.id === id));
   const { data, error } = useApi(getFinding, { params: { id } }, { enabled: id !== "" && !item });
   if (item) return <FindingDrawer findings={item.findings} clusters={[item.cluster]} />;
   if (data && !error) return <FindingDrawer findings={[data.finding]} clusters={[data.cluster]} />;
   if (!error) return null;
   return (
-    <Dialog title="This finding cannot be shown" onClose={() => pushHref(hrefWith({ finding: null }))}>
+    <Dialog title="This finding cannot be shown" onClose={() => pushQuery({ finding: null })}>
       {error.message}
     </Dialog>
   );

@@ -4,7 +4,7 @@ import Link from "next/link";
 import { useSearchParams } from "next/navigation";
 import type { ReactNode } from "react";
 import { titleOf } from "@/components/snapshot/snapshot-context";
-import { pushHref, useQueryHref } from "@/components/ui/query-link";
+import { pushQuery } from "@/components/ui/query-link";
 import { getSnapshot, listSnapshots, type SnapshotInfo } from "@/lib/api/endpoints/snapshots";
 import { useApi } from "@/lib/api/hooks";
 import { utc } from "@/lib/fleet/wording";
@@ -23,7 +23,6 @@ function labelOf(snapshot: SnapshotInfo): string {
 
 /** Offers what people added, and the pulls of the source that the other side is from. */
 export function SnapshotPicker({ name, label }: { name: "from" | "to"; label: string }): ReactNode {
-  const hrefWith = useQueryHref();
   const [chosen, other] = [useChosenSnapshot(name), useChosenSnapshot(name === "from" ? "to" : "from")];
   const source = other?.kind === "pull" ? other.source : undefined;
   const added = useApi(listSnapshots, { query: { limit: LIMIT } }).data?.items ?? [];
@@ -36,7 +35,7 @@ export function SnapshotPicker({ name, label }: { name: "from" | "to"; label: st
         {label}
         <select
           value={chosen?.id ?? ""}
-          onChange={(event) => pushHref(hrefWith({ [name]: event.target.value || null, page: null }))}
+          onChange={(event) => pushQuery({ [name]: event.target.value || null, page: null })}
           className="field min-w-0 grow font-normal"
         >
           <option value="">Choose a snapshot</option>

@@ -5,7 +5,7 @@ import type { ReactNode } from "react";
 import { TextDiff } from "@/components/hashes/text-diff";
 import { Dialog } from "@/components/ui/dialog";
 import { Section } from "@/components/ui/page-header";
-import { pushHref, useQueryHref } from "@/components/ui/query-link";
+import { pushQuery } from "@/components/ui/query-link";
 import { Time } from "@/components/ui/text";
 import { counted } from "@/lib/fleet/wording";
 import type { PreflightCluster } from "@/lib/hashes/preflight";
@@ -31,10 +31,9 @@ export function ClusterDrawer({
   cluster: PreflightCluster;
   screenBase: string;
 }): ReactNode {
-  const closed = useQueryHref()({ cluster: null });
   const { operator, controlPlane } = cluster;
   return (
-    <Dialog place="drawer" title={cluster.name} onClose={() => pushHref(closed)}>
+    <Dialog place="drawer" title={cluster.name} onClose={() => pushQuery({ cluster: null })}>
       <div className="space-y-4">
         <p className="wrap-anywhere">
           <VerdictBadge verdict={cluster.verdict} /> {cluster.cause}.

@@ -8,7 +8,7 @@ import { ForEditors } from "@/components/access/session";
 import { Button } from "@/components/ui/button";
 import { CsvButton, saveFile } from "@/components/ui/csv-button";
 import { Notice } from "@/components/ui/notice";
-import { pushHref, QueryLink, useQueryHref } from "@/components/ui/query-link";
+import { pushQuery, QueryLink, useQueryHref } from "@/components/ui/query-link";
 import { EmptyState, Loaded } from "@/components/ui/states";
 import { ApiError } from "@/lib/api/endpoint";
 import { shareFleet } from "@/lib/api/endpoints/fleet";
@@ -23,9 +23,8 @@ import { useBuilds } from "./use-builds";
 
 /** The fleet moves on, so a link needs a frozen copy of it. */
 function FreezeButton({ builds }: { builds: string }): ReactNode {
-  const href = useQueryHref();
   const freeze = useApiAction(shareFleet);
-  const open = ({ id }: { id: string }): void => pushHref(href({ snapshot: id, builds }));
+  const open = ({ id }: { id: string }): void => pushQuery({ snapshot: id, builds });
   return (
     <>
       {freeze.error && <Notice tone="critical">{freeze.error.message}</Notice>}
@@ -42,7 +41,7 @@ function FreezeButton({ builds }: { builds: string }): ReactNode {
 }
 
 function Actions({ result, isLive }: { result: Preflight; isLive: boolean }): ReactNode {
-  const permalink = useQueryHref()({ builds: result.analysedWith.builds });
+  const permalink = useQueryHref({ builds: result.analysedWith.builds });
   const json = (): Blob => new Blob([JSON.stringify(result, null, 2)], { type: "application/json" });
   return (
     <>

@@ -85,6 +85,7 @@ test("a preflight exports, and its link outlasts an added build", async ({ page,
   await expect(colleague.getByRole("dialog")).toContainText('"imageStreamImportMode":""');
 
   await page.getByRole("button", { name: "Remove the file with v0.2.0" }).click();
+  await page.getByRole("button", { name: "Remove it" }).click();
   await expect(page.getByRole("row", { name: /v0\.2\.0/ })).toBeHidden();
   await colleague.reload();
   await expect(colleague.getByText(/which this server no longer has/)).toBeVisible();

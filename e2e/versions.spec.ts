@@ -92,6 +92,7 @@ test("release info settles a suspicion, shows its source, and can be removed", a
   ]);
   await expectAccessible(page);
   await page.getByRole("button", { name: "Remove the facts from release.txt" }).click();
+  await page.getByRole("button", { name: "Remove it" }).click();
   await expect(page.getByText("No fact matches")).toBeVisible();
   await page.goto(`/s/${id}/versions`);
   await expect(poolRow(page, "old")).toContainText("wrong?");

@@ -4,9 +4,8 @@ import { Ban, KeyRound, Plus } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
+import { ConfirmDialog } from "@/components/ui/confirm-dialog";
 import { CsvButton } from "@/components/ui/csv-button";
-import { Dialog } from "@/components/ui/dialog";
-import { Notice } from "@/components/ui/notice";
 import { Section } from "@/components/ui/page-header";
 import { EmptyState, Loaded } from "@/components/ui/states";
 import { TableHead } from "@/components/ui/table";
@@ -34,24 +33,17 @@ const csvRows = (tokens: TokenInfo[]) => [
 function RevokeDialog({ token, onClose }: { token: TokenInfo; onClose: () => void }): ReactNode {
   const revocation = useApiAction(revokeToken);
   return (
-    <Dialog title="Revoke this token?" onClose={onClose}>
-      <div className="space-y-3">
-        <p className="wrap-anywhere">
-          Whatever uses <strong>{token.name}</strong> stops working at once. This cannot be undone.
-        </p>
-        {revocation.error && <Notice tone="critical">{revocation.error.message}</Notice>}
-        <div className="flex justify-end gap-2">
-          <Button onClick={onClose}>Keep it</Button>
-          <Button
-            look="danger"
-            disabled={revocation.isPending}
-            onClick={() => revocation.mutate({ params: { id: token.id } }, { onSuccess: onClose })}
-          >
-            Revoke the token
-          </Button>
-        </div>
-      </div>
-    </Dialog>
+    <ConfirmDialog
+      title="Revoke this token?"
+      confirm="Revoke the token"
+      action={revocation}
+      onConfirm={() => revocation.mutate({ params: { id: token.id } }, { onSuccess: onClose })}
+      onClose={onClose}
+    >
+      <p>
+        Whatever uses <strong>{token.name}</strong> stops working at once. This cannot be undone.
+      </p>
+    </ConfirmDialog>
   );
 }
 

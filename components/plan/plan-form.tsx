@@ -1,34 +1,11 @@
 "use client";
 
-import { useSearchParams } from "next/navigation";
 import type { ComponentProps, FormEvent, ReactNode } from "react";
 import { SnapshotField } from "@/components/snapshot-list/snapshot-choice";
 import { Button } from "@/components/ui/button";
+import { QueryField } from "@/components/ui/field";
 import { pushHref } from "@/components/ui/query-link";
 import { DEFAULT_WAVES, LARGEST_WAVE } from "@/lib/planning/plan/model";
-
-function Field({
-  name,
-  label,
-  className,
-  ...input
-}: ComponentProps<"input"> & { name: string; label: string }): ReactNode {
-  const given = useSearchParams().get(name) ?? "";
-  return (
-    <label className="font-medium">
-      {label}
-      <input
-        key={given}
-        name={name}
-        defaultValue={given}
-        autoComplete="off"
-        spellCheck={false}
-        className={`field mt-1 block font-normal ${className}`}
-        {...input}
-      />
-    </label>
-  );
-}
 
 function submit(event: FormEvent<HTMLFormElement>): void {
   event.preventDefault();
@@ -41,7 +18,7 @@ export function PlanForm(snapshots: ComponentProps<typeof SnapshotField>): React
   return (
     <form className="flex flex-wrap items-end gap-3" onSubmit={submit}>
       <SnapshotField {...snapshots} />
-      <Field
+      <QueryField
         name="to"
         label="Target release"
         placeholder="4.19 or 4.19.6"
@@ -49,9 +26,21 @@ export function PlanForm(snapshots: ComponentProps<typeof SnapshotField>): React
         maxLength={300}
         className="w-44 font-mono"
       />
-      <Field name="canary" label="Canaries" min={0} placeholder={String(DEFAULT_WAVES.canary)} {...size} />
-      <Field name="batch" label="Wave size" min={1} placeholder={String(DEFAULT_WAVES.batch)} {...size} />
-      <Field
+      <QueryField
+        name="canary"
+        label="Canaries"
+        min={0}
+        placeholder={String(DEFAULT_WAVES.canary)}
+        {...size}
+      />
+      <QueryField
+        name="batch"
+        label="Wave size"
+        min={1}
+        placeholder={String(DEFAULT_WAVES.batch)}
+        {...size}
+      />
+      <QueryField
         name="label"
         label="Waves by label"
         placeholder="by management cluster"

@@ -1,6 +1,5 @@
 "use client";
 
-import { useMutation } from "@tanstack/react-query";
 import { Upload } from "lucide-react";
 import { type ReactNode, useRef } from "react";
 import { ForEditors } from "@/components/context/session";
@@ -13,7 +12,7 @@ import { Notice } from "@/components/ui/notice";
 import { Section } from "@/components/ui/page-header";
 import { TableHead } from "@/components/ui/table";
 import { addBuildFile } from "@/lib/api/endpoints/builds";
-import { useApiAction } from "@/lib/api/hooks";
+import { useAction, useApiAction } from "@/lib/api/hooks";
 import { listed } from "@/lib/cluster/wording";
 import { tagRange } from "@/lib/hashes/describe";
 import { type Build, buildFileSchema, bundledBuilds } from "@/lib/mcs-hash/builds";
@@ -42,12 +41,10 @@ const cellsOf = (build: Build): string[] => [
 function AddBuildFile(): ReactNode {
   const input = useRef<HTMLInputElement>(null);
   const send = useApiAction(addBuildFile);
-  const add = useMutation({
-    async mutationFn(file: File) {
-      const { data } = buildFileSchema.safeParse(await new Response(file).json().catch(() => null));
-      if (!data) throw new Error(`${file.name} is not a file that skewscope builds add wrote.`);
-      return send.mutateAsync({ body: data });
-    },
+  const add = useAction(async (file: File) => {
+    const { data } = buildFileSchema.safeParse(await new Response(file).json().catch(() => null));
+    if (!data) throw new Error(`${file.name} is not a file that skewscope builds add wrote.`);
+    return send.mutateAsync({ body: data });
   });
   return (
     <div className="panel space-y-2 p-3">

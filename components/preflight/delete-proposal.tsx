@@ -1,8 +1,7 @@
 import { Trash2 } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { Button } from "@/components/ui/button";
-import { Dialog } from "@/components/ui/dialog";
-import { Notice } from "@/components/ui/notice";
+import { ConfirmDialog } from "@/components/ui/confirm-dialog";
 import { pushQuery } from "@/components/ui/query-link";
 import { deleteProposal } from "@/lib/api/endpoints/preflight";
 import { useApiAction } from "@/lib/api/hooks";
@@ -20,19 +19,15 @@ export function DeleteProposal({ id }: { id: string }): ReactNode {
         Delete the change
       </Button>
       {isAsking && (
-        <Dialog title="Delete this proposed change?" onClose={() => setAsking(false)}>
-          <p className="mb-3">
-            Links to predictions that were made with it will stop working. The snapshot stays.
-          </p>
-          {remove.error && <Notice tone="critical">{remove.error.message}</Notice>}
-          <Button
-            look="danger"
-            disabled={remove.isPending}
-            onClick={() => remove.mutate({ params: { id } }, { onSuccess })}
-          >
-            Delete it
-          </Button>
-        </Dialog>
+        <ConfirmDialog
+          title="Delete this proposed change?"
+          confirm="Delete it"
+          action={remove}
+          onConfirm={() => remove.mutate({ params: { id } }, { onSuccess })}
+          onClose={() => setAsking(false)}
+        >
+          <p>Links to predictions that were made with it will stop working. The snapshot stays.</p>
+        </ConfirmDialog>
       )}
     </>
   );

@@ -1,6 +1,7 @@
 import { Upload } from "lucide-react";
 import { type ReactNode, useRef } from "react";
 import { Button } from "@/components/ui/button";
+import { Field } from "@/components/ui/field";
 import { usePageDrop } from "@/components/upload/use-page-drop";
 import type { ProposalKind } from "@/lib/capture/proposal";
 
@@ -16,7 +17,7 @@ const WORDS = {
     "HostedCluster as it would be",
     "Paste the output of oc get hostedcluster NAME -o yaml, and edit it",
   ],
-};
+} as const;
 
 export function ManifestBox({
   kind,
@@ -37,8 +38,7 @@ export function ManifestBox({
   const isFile = typeof value !== "string";
   return (
     <div className="w-full space-y-1">
-      <label className="block font-medium">
-        {label}
+      <Field label={label}>
         <textarea
           rows={isLinked || isFile ? 2 : 8}
           wrap="off"
@@ -53,9 +53,9 @@ export function ManifestBox({
           }
           value={isFile ? "" : value}
           onChange={({ target }) => onChange(target.value)}
-          className="field mt-1 block h-auto w-full py-2 font-mono text-xs font-normal"
+          className="field py-2 font-mono text-xs"
         />
-      </label>
+      </Field>
       <input
         ref={picker}
         hidden

@@ -1,57 +1,23 @@
 "use client";
 
-import { useMutation } from "@tanstack/react-query";
 import { useSearchParams } from "next/navigation";
 import { type ReactNode, useState } from "react";
 import { ForEditors } from "@/components/context/session";
 import { useBuilds } from "@/components/hash-tools/use-builds";
 import { SnapshotField } from "@/components/snapshot-list/snapshot-choice";
 import { Button } from "@/components/ui/button";
+import { QueryField } from "@/components/ui/field";
 import { Notice } from "@/components/ui/notice";
 import { pushHref, pushQuery } from "@/components/ui/query-link";
 import { call } from "@/lib/api/client";
 import { createProposal } from "@/lib/api/endpoints/preflight";
 import { type SnapshotInfo, snapshotName } from "@/lib/api/endpoints/snapshots";
+import { useAction } from "@/lib/api/hooks";
 import type { ProposalKind } from "@/lib/capture/proposal";
 import { compareVersions } from "@/lib/release/version";
 import { type Manifest, ManifestBox } from "./manifest-box";
 
 export const BOXES = { operator: "HyperShift Operator tag or commit", release: "Control plane release" };
-
-function RefField({
-  name,
-  label,
-  example,
-  options,
-}: {
-  name: string;
-  label: string;
-  example: string;
-  options: string[];
-}): ReactNode {
-  const given = useSearchParams().get(name) ?? "";
-  return (
-    <label className="font-medium">
-      {label}
-      <input
-        key={given}
-        name={name}
-        list={`${name}-options`}
-        defaultValue={given}
-        placeholder={example}
-        maxLength={100}
-        autoComplete="off"
-        spellCheck={false}
-        className="field mt-1 block w-64 font-mono font-normal"
-      />
-      <datalist id={`${name}-options`}>
-        {options.map((option) => (
-          <option key={option} value={option} />
-        ))}
-      </datalist>
-    </label>
-  );
-}
 
 /** Each kind of change, and the parameter that names its stored file. */
 const CHANGES = {
@@ -103,8 +69,8 @@ export function PreflightForm({
   const newestFirst = (versions: string[]): string[] =>
     [...new Set(versions)].sort(compareVersions).reverse();
 
-  const submit = useMutation({
-    async mutationFn(form: FormData) {
+  const submit = useAction(
+    async (form: FormData) => {
       form.delete("change");
       const given = [...form]
         .map(([name, value]) => [name, String(value).trim()])
@@ -117,8 +83,8 @@ export function PreflightForm({
       pushHref(`/preflight?${new URLSearchParams(given)}`);
     },
     // The last result would be taken for this change's.
-    onError: () => pushQuery({ operator: null, release: null, hostedCluster: null, machineConfig: null }),
-  });
+    { onError: () => pushQuery({ operator: null, release: null, hostedCluster: null, machineConfig: null }) },
+  );
 
   return (
     <form
@@ -154,17 +120,21 @@ export function PreflightForm({
       <SnapshotField {...snapshots} />
       {kind !== "MachineConfig" && (
         <>
-          <RefField
+          <QueryField
             name="operator"
             label={BOXES.operator}
-            example="as it runs now"
-            options={[...added, ...newestFirst(table.builds.flatMap(({ tags }) => tags))]}
+            placeholder="as it runs now"
+            maxLength={100}
+            className="w-64 font-mono"
+            suggestions={[...added, ...newestFirst(table.builds.flatMap(({ tags }) => tags))]}
           />
-          <RefField
+          <QueryField
             name="release"
             label={BOXES.release}
-            example="as each runs now"
-            options={newestFirst(table.builds.flatMap(({ releases }) => releases))}
+            placeholder="as each runs now"
+            maxLength={100}
+            className="w-64 font-mono"
+            suggestions={newestFirst(table.builds.flatMap(({ releases }) => releases))}
           />
         </>
       )}

@@ -3,20 +3,18 @@
 import { LogOut, UserRound } from "lucide-react";
 import Link from "next/link";
 import type { ReactNode } from "react";
-import { useMutation } from "@tanstack/react-query";
 import { useSession } from "@/components/context/session";
 import { Button, buttonClass } from "@/components/ui/button";
 import { call } from "@/lib/api/client";
 import { signOut } from "@/lib/api/endpoints/access";
+import { useAction } from "@/lib/api/hooks";
 import { ExpiredSignIn, useHasExpired } from "./expired-sign-in";
 
 function SignOutButton({ via }: { via: string }): ReactNode {
-  const { mutate, error } = useMutation({
-    mutationFn: async () => {
-      if (via === "oidc") await call(signOut, {});
-      // A whole new page, so that none of the data stays in this tab.
-      location.assign(via === "oidc" ? "/signed-out" : "/oauth/sign_out");
-    },
+  const { mutate, error } = useAction(async () => {
+    if (via === "oidc") await call(signOut, {});
+    // A whole new page, so that none of the data stays in this tab.
+    location.assign(via === "oidc" ? "/signed-out" : "/oauth/sign_out");
   });
   return (
     <Button

@@ -16,7 +16,8 @@ export function DemoButton(): ReactNode {
     <ForEditors>
       <Button
         icon={FlaskConical}
-        disabled={demo.isPending}
+        // Still disabled while the new page loads.
+        disabled={demo.isPending || demo.isSuccess}
         onClick={() => demo.mutate({}, { onSuccess: ({ id }) => router.push(`/s/${id}`) })}
       >
         Try the demo

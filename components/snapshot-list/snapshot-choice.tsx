@@ -6,6 +6,7 @@ import { useSearchParams } from "next/navigation";
 import type { ReactNode } from "react";
 import { titleOf } from "@/components/context/snapshot-context";
 import { Button } from "@/components/ui/button";
+import { Field } from "@/components/ui/field";
 import { Notice } from "@/components/ui/notice";
 import { pushQuery, type QueryChanges, QueryLink } from "@/components/ui/query-link";
 import { EmptyState } from "@/components/ui/states";
@@ -43,21 +44,15 @@ export function SnapshotField({ chosen, recent }: { chosen: string; recent: Snap
     ...recent.map((snapshot) => ({ id: snapshot.id, label: labelOf(snapshot) })),
   ];
   return (
-    <label className="max-w-full font-medium">
-      Clusters
-      <select
-        key={`${chosen} ${isUnlisted}`}
-        name="snapshot"
-        defaultValue={chosen}
-        className="field mt-1 block w-96 max-w-full font-normal"
-      >
+    <Field label="Clusters">
+      <select key={`${chosen} ${isUnlisted}`} name="snapshot" defaultValue={chosen} className="field w-96">
         {sources.map(({ id, label }) => (
           <option key={id} value={id}>
             {label}
           </option>
         ))}
       </select>
-    </label>
+    </Field>
   );
 }
 

@@ -1,5 +1,5 @@
 import type { LucideIcon } from "lucide-react";
-import type { ComponentProps, ReactNode } from "react";
+import type { ComponentProps, MouseEvent, ReactNode } from "react";
 
 const LOOKS = {
   plain: "border border-line-strong bg-panel hover:bg-sunken",
@@ -20,9 +20,24 @@ export interface ButtonProps extends ComponentProps<"button"> {
   icon?: LucideIcon;
 }
 
-export function Button({ look, icon: Icon, className = "", children, ...props }: ButtonProps): ReactNode {
+/** Whether this is the second click of a double click, which may land on whatever the first one brought up. */
+export const isRepeat = (event: MouseEvent): boolean => event.detail > 1;
+
+export function Button({
+  look,
+  icon: Icon,
+  className = "",
+  onClick,
+  children,
+  ...props
+}: ButtonProps): ReactNode {
   return (
-    <button type="button" className={`${buttonClass(look)} ${className}`} {...props}>
+    <button
+      type="button"
+      className={`${buttonClass(look)} ${className}`}
+      onClick={(event) => (isRepeat(event) ? event.preventDefault() : onClick?.(event))}
+      {...props}
+    >
       {Icon && <Icon aria-hidden className="size-4" />}
       {children}
     </button>

@@ -1,6 +1,5 @@
 "use client";
 
-import { useMutation } from "@tanstack/react-query";
 import { Plus } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { Button, buttonClass } from "@/components/ui/button";
@@ -9,7 +8,7 @@ import { Dialog } from "@/components/ui/dialog";
 import { Notice } from "@/components/ui/notice";
 import { WithCode } from "@/components/ui/text";
 import { addToCatalogue } from "@/lib/api/endpoints/catalogue";
-import { useApiAction } from "@/lib/api/hooks";
+import { useAction, useApiAction } from "@/lib/api/hooks";
 import { describeFiles } from "@/lib/release/describe";
 import { MAX_RELEASE_INFO_BYTES, readReleaseInfo } from "@/lib/release/release-info";
 import { ReleaseLines } from "./kept";
@@ -18,20 +17,18 @@ import { ReleaseLines } from "./kept";
 function ReleaseInfoForm(): ReactNode {
   const [text, setText] = useState("");
   const store = useApiAction(addToCatalogue);
-  const add = useMutation({
-    async mutationFn(files: File[]) {
-      // All are read before any is stored, so that a bad file leaves nothing half added.
-      const read = await Promise.all(
-        files.map(async (file) =>
-          readReleaseInfo(
-            new Uint8Array(await file.slice(0, MAX_RELEASE_INFO_BYTES + 1).arrayBuffer()),
-            file.name,
-          ),
+  const add = useAction(async (files: File[]) => {
+    // All are read before any is stored, so that a bad file leaves nothing half added.
+    const read = await Promise.all(
+      files.map(async (file) =>
+        readReleaseInfo(
+          new Uint8Array(await file.slice(0, MAX_RELEASE_INFO_BYTES + 1).arrayBuffer()),
+          file.name,
         ),
-      );
-      for (const body of read) await store.mutateAsync({ body });
-      return describeFiles(read);
-    },
+      ),
+    );
+    for (const body of read) await store.mutateAsync({ body });
+    return describeFiles(read);
   });
   const addPasted = (): void =>
     add.mutate([new File([text], "Pasted release info")], { onSuccess: () => setText("") });

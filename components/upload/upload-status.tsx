@@ -25,7 +25,7 @@ export function UploadStatus({ upload: { state, send, cancel } }: { upload: Uplo
   const { reduced, catalogue = [] } = state.step === "reading" ? {} : state.outgoing;
   const title = state.step === "sending" && !reduced ? "Adding the release info" : TITLES[state.step];
   return (
-    <div className="panel flex min-h-52 flex-col justify-center gap-3 p-6">
+    <div data-keep className="panel flex min-h-52 flex-col justify-center gap-3 p-6">
       <div>
         <p role="status" className="text-base font-semibold">
           {title}

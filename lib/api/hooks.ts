@@ -1,11 +1,14 @@
 import {
+  hashKey,
   useMutation,
+  type UseMutationOptions,
   type UseMutationResult,
   useQuery,
   useQueryClient,
   type UseQueryOptions,
   type UseQueryResult,
 } from "@tanstack/react-query";
+import { useState } from "react";
 import { call, type InputOf } from "./client";
 import type { Endpoint, ResponseOf } from "./endpoint";
 
@@ -23,13 +26,34 @@ export function useApi<E extends Endpoint>(
   });
 }
 
+/** `useMutation`, but `mutate` does not repeat what is still running. A disabled button is drawn too late for that. */
+export function useAction<Result, Input = void>(
+  mutationFn: (input: Input) => Promise<Result>,
+  options: Pick<UseMutationOptions<Result, Error, Input>, "onSuccess" | "onError"> = {},
+): UseMutationResult<Result, Error, Input> {
+  const [running] = useState(() => new Set<string>());
+  const mutation = useMutation({
+    ...options,
+    mutationFn,
+    onSettled: (_result, _error, input) => void running.delete(hashKey([input])),
+  });
+  return {
+    ...mutation,
+    mutate(...args) {
+      const key = hashKey([args[0]]);
+      if (running.has(key)) return;
+      running.add(key);
+      mutation.mutate(...args);
+    },
+  };
+}
+
 /** Calls a route that changes something, then reloads whatever is on screen. */
 export function useApiAction<E extends Endpoint>(
   endpoint: E,
 ): UseMutationResult<ResponseOf<E>, Error, InputOf<E>> {
   const client = useQueryClient();
-  return useMutation({
-    mutationFn: (input: InputOf<E>) => call(endpoint, input),
+  return useAction((input: InputOf<E>) => call(endpoint, input), {
     onSuccess: () => void client.invalidateQueries(),
   });
 }

@@ -2,6 +2,7 @@ import { headers } from "next/headers";
 import type { ReactNode } from "react";
 import { SessionProvider } from "@/components/context/session";
 import { Providers } from "@/components/shell/providers";
+import { StrayDrop } from "@/components/shell/stray-drop";
 import { TopBar } from "@/components/shell/top-bar";
 import { SESSION_HEADER, type SessionInfo } from "@/lib/api/endpoints/access";
 import "./globals.css";
@@ -22,6 +23,7 @@ export default async function RootLayout({ children }: { children: ReactNode }):
         <SessionProvider session={session}>
           <Providers>
             <TopBar />
+            <StrayDrop />
             <main id="main" className="mx-auto max-w-[110rem] px-3 pt-4 pb-16 sm:px-6">
               {children}
             </main>

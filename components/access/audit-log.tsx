@@ -8,7 +8,7 @@ import { Pager, usePage } from "@/components/ui/pager";
 import { EmptyState, Loaded } from "@/components/ui/states";
 import { TableHead } from "@/components/ui/table";
 import { Time } from "@/components/ui/text";
-import { call } from "@/lib/api/client";
+import { call, everyItem } from "@/lib/api/client";
 import { type AuditEventInfo, listAuditEvents } from "@/lib/api/endpoints/access";
 import { useApi } from "@/lib/api/hooks";
 import type { Cell } from "@/lib/report/csv";
@@ -17,16 +17,16 @@ const PAGE_SIZE = 25;
 const COLUMNS = ["When", "Who", "Known by", "Did", "To", "Through"];
 const SNAPSHOT_ID = /^[0-9a-f]{32}$/;
 
-/** The whole log. By id, since an event that arrives meanwhile moves the others down a page. */
 async function csvRows(): Promise<Cell[][]> {
-  const events = new Map<string, Cell[]>();
-  for (let offset = 0, total = 1; offset < total; offset += 1000) {
-    const page = await call(listAuditEvents, { query: { offset, limit: 1000 } });
-    for (const { id, at, who, via, action, target, route } of page.items)
-      events.set(id, [at, who, via, action, target, route]);
-    total = page.total;
-  }
-  return [COLUMNS, ...events.values()];
+  const events = await everyItem(
+    1000,
+    (query) => call(listAuditEvents, { query }),
+    ({ id }) => id,
+  );
+  return [
+    COLUMNS,
+    ...events.map(({ at, who, via, action, target, route }) => [at, who, via, action, target, route]),
+  ];
 }
 
 function EventRow({ at, who, via, action, target, route }: AuditEventInfo): ReactNode {

@@ -3,14 +3,13 @@
 import { keepPreviousData } from "@tanstack/react-query";
 import { useSearchParams } from "next/navigation";
 import type { ReactNode } from "react";
-import { ForEditors } from "@/components/context/session";
 import { CsvButton } from "@/components/ui/csv-button";
 import { FilterBox } from "@/components/ui/filter-box";
 import { PageHeader, PageTitle } from "@/components/ui/page-header";
 import { Pager, usePage } from "@/components/ui/pager";
 import { EmptyState, Loaded } from "@/components/ui/states";
 import { AddReleaseInfo } from "@/components/upload/add-release-info";
-import { call } from "@/lib/api/client";
+import { call, everyItem } from "@/lib/api/client";
 import { getCatalogue, MAX_FACTS_PER_PAGE } from "@/lib/api/endpoints/catalogue";
 import { useApi } from "@/lib/api/hooks";
 import { counted } from "@/lib/cluster/wording";
@@ -21,10 +20,8 @@ import { Reads } from "./reads";
 
 const PAGE_SIZE = 50;
 
-async function allFacts(q: string, offset = 0): Promise<ReleaseFact[]> {
-  const { items, total } = await call(getCatalogue, { query: { q, offset, limit: MAX_FACTS_PER_PAGE } });
-  const next = offset + MAX_FACTS_PER_PAGE;
-  return next < total ? [...items, ...(await allFacts(q, next))] : items;
+function allFacts(q: string): Promise<ReleaseFact[]> {
+  return everyItem(MAX_FACTS_PER_PAGE, (page) => call(getCatalogue, { query: { q, ...page } }));
 }
 
 export function CataloguePage(): ReactNode {
@@ -37,14 +34,7 @@ export function CataloguePage(): ReactNode {
   return (
     <div className="space-y-3">
       <PageTitle parts={["Catalogue"]} />
-      <PageHeader
-        title="Release catalogue"
-        actions={
-          <ForEditors>
-            <AddReleaseInfo />
-          </ForEditors>
-        }
-      >
+      <PageHeader title="Release catalogue" actions={<AddReleaseInfo />}>
         Which OS each release ships, and who says so. Nodes are compared with these facts.
       </PageHeader>
       <Reads />
@@ -59,7 +49,7 @@ export function CataloguePage(): ReactNode {
               </p>
               {total > 0 && <CsvButton name="catalogue" rows={async () => factsAsCsv(await allFacts(q))} />}
             </div>
-            {items.length > 0 ? (
+            {total > 0 ? (
               <FactTable facts={items} />
             ) : (
               <EmptyState title="No fact matches">

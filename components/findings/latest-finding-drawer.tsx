@@ -2,16 +2,16 @@
 
 import { useSearchParams } from "next/navigation";
 import type { ReactNode } from "react";
-import { Dialog } from "@/components/ui/dialog";
-import { pushQuery } from "@/components/ui/query-link";
 import { getFinding } from "@/lib/api/endpoints/fleet";
 import { useApi } from "@/lib/api/hooks";
 import type { ViewItem } from "@/lib/report/views";
 import { FindingDrawer } from "./finding-drawer";
+import { MissingFinding } from "./missing-finding";
 
 /** The latest fleet has no one report, so a finding that is not among those `drawn` is asked for by its id. */
 export function LatestFindingDrawer({ drawn = [] }: { drawn?: ViewItem[] }): ReactNode {
-  const id = useSearchParams().get("finding") ?? "";
+  const wanted = useSearchParams().get("finding");
+  const id = wanted ?? "";
   const item = drawn.find(({ findings, linked }) =>
     [...findings, ...linked].some((finding) => finding.id === id),
   );
@@ -19,10 +19,5 @@ export function LatestFindingDrawer({ drawn = [] }: { drawn?: ViewItem[] }): Rea
   if (item) return <FindingDrawer findings={[...item.findings, ...item.linked]} clusters={[item.cluster]} />;
   if (data && !error)
     return <FindingDrawer findings={[data.finding, ...data.linked]} clusters={[data.cluster]} />;
-  if (!error) return null;
-  return (
-    <Dialog title="This finding cannot be shown" onClose={() => pushQuery({ finding: null })}>
-      {error.message}
-    </Dialog>
-  );
+  return (error || wanted === "") && <MissingFinding id={id} why={error?.message ?? ""} />;
 }

@@ -3,7 +3,7 @@
 import { useQueryClient } from "@tanstack/react-query";
 import { Upload } from "lucide-react";
 import { useSearchParams } from "next/navigation";
-import { type ReactNode, useEffect, useState } from "react";
+import { type ReactNode, useEffect } from "react";
 import { useScreen } from "@/components/context/address";
 import { CopyLinkButton } from "@/components/context/copy-link-button";
 import { ForEditors } from "@/components/context/session";
@@ -16,7 +16,7 @@ import { Loaded } from "@/components/ui/states";
 import { Tabs } from "@/components/ui/tabs";
 import { Time } from "@/components/ui/text";
 import { Uploader } from "@/components/upload/uploader";
-import { usePageDrop } from "@/components/upload/use-page-drop";
+import { useOpensOnDrag } from "@/components/upload/use-page-drop";
 import { getOverview } from "@/lib/api/endpoints/fleet";
 import { useApi } from "@/lib/api/hooks";
 import { SCREEN_LABELS, SCREENS, SEVERITIES } from "@/lib/cluster/check";
@@ -32,10 +32,7 @@ function headline({ total, urgencies }: FleetOverview): string {
 }
 
 function UploadButton(): ReactNode {
-  const [isOpen, setOpen] = useState(false);
-  // Dragging files over the page opens the dialog, whose uploader then takes the drop.
-  const isDragging = usePageDrop(() => {});
-  if (isDragging && !isOpen) setOpen(true);
+  const [isOpen, setOpen] = useOpensOnDrag();
   return (
     <>
       <Button icon={Upload} title="Or drop files anywhere on this page" onClick={() => setOpen(true)}>

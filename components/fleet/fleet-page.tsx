@@ -102,10 +102,12 @@ export function FleetPage(): ReactNode {
             {items.length > 0 ? (
               <FleetTable clusters={items} now={isLatest ? clusters.dataUpdatedAt : null} />
             ) : (
-              <EmptyState icon={SearchX} title="No cluster matches">
-                The search takes any part of a cluster’s name, or the start of a cluster id, infra id,
-                namespace, pool, node, hash, version or operator.
-              </EmptyState>
+              total === 0 && (
+                <EmptyState icon={SearchX} title="No cluster matches">
+                  The search takes any part of a cluster’s name, or the start of a cluster id, infra id,
+                  namespace, pool, node, hash, version or operator.
+                </EmptyState>
+              )
             )}
             <Pager total={total} limit={PAGE_SIZE} />
           </>

@@ -11,6 +11,7 @@ import { CsvButton } from "@/components/ui/csv-button";
 import { Notice } from "@/components/ui/notice";
 import { Section } from "@/components/ui/page-header";
 import { TableHead } from "@/components/ui/table";
+import { usePageDrop } from "@/components/upload/use-page-drop";
 import { addBuildFile } from "@/lib/api/endpoints/builds";
 import { useAction, useApiAction } from "@/lib/api/hooks";
 import { listed } from "@/lib/cluster/wording";
@@ -46,6 +47,7 @@ function AddBuildFile(): ReactNode {
     if (!data) throw new Error(`${file.name} is not a file that skewscope builds add wrote.`);
     return send.mutateAsync({ body: data });
   });
+  usePageDrop(({ files }) => files[0] && add.mutate(files[0]));
   return (
     <div className="panel space-y-2 p-3">
       <p>

@@ -2,14 +2,14 @@
 
 import { useSearchParams } from "next/navigation";
 import { type ReactNode, useState } from "react";
-import { ForEditors } from "@/components/context/session";
+import { ForEditors, useIsEditor } from "@/components/context/session";
 import { useBuilds } from "@/components/hash-tools/use-builds";
 import { SnapshotField } from "@/components/snapshot-list/snapshot-choice";
 import { Button } from "@/components/ui/button";
 import { QueryField } from "@/components/ui/field";
 import { Notice } from "@/components/ui/notice";
 import { pushHref, pushQuery } from "@/components/ui/query-link";
-import { call } from "@/lib/api/client";
+import { call, unreachable } from "@/lib/api/client";
 import { createProposal } from "@/lib/api/endpoints/preflight";
 import { type SnapshotInfo, snapshotName } from "@/lib/api/endpoints/snapshots";
 import { useAction } from "@/lib/api/hooks";
@@ -30,8 +30,10 @@ export type ChangeKind = keyof typeof CHANGES;
 
 /** Reduces the manifest here, so that no body or password leaves the browser. Gives the stored proposal's id. */
 async function propose(kind: ProposalKind, manifest: Manifest): Promise<string> {
-  const { MAX_PROPOSAL_BYTES } = await import("@/lib/sources/proposal/documents");
-  const { readProposal } = await import("@/lib/sources/proposal/read");
+  const [{ MAX_PROPOSAL_BYTES }, { readProposal }] = await Promise.all([
+    import("@/lib/sources/proposal/documents"),
+    import("@/lib/sources/proposal/read"),
+  ]).catch(() => Promise.reject(unreachable()));
   // Four bytes a character at most, so that a dropped archive is refused without being read whole.
   const given =
     typeof manifest === "string"
@@ -63,6 +65,7 @@ export function PreflightForm({
   });
   const { parameter } = CHANGES[kind];
   const linkedFile = parameter && search.get(parameter);
+  const canPredict = useIsEditor() || kind === "build" || Boolean(linkedFile);
   const added = table.builds
     .filter(({ tags, releases }) => tags.length + releases.length === 0)
     .map(({ id }) => id);
@@ -138,7 +141,7 @@ export function PreflightForm({
           />
         </>
       )}
-      <Button type="submit" look="primary" disabled={!isLoaded || submit.isPending}>
+      <Button type="submit" look="primary" disabled={!isLoaded || !canPredict || submit.isPending}>
         Predict
       </Button>
       {submit.error && (

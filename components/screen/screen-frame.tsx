@@ -10,7 +10,7 @@ import { CsvButton } from "@/components/ui/csv-button";
 import { FilterBox } from "@/components/ui/filter-box";
 import { Pager, usePage } from "@/components/ui/pager";
 import { EmptyState, Loaded } from "@/components/ui/states";
-import { call } from "@/lib/api/client";
+import { call, everyItem } from "@/lib/api/client";
 import { getView } from "@/lib/api/endpoints/snapshots";
 import { useApi } from "@/lib/api/hooks";
 import type { Screen } from "@/lib/cluster/check";
@@ -69,10 +69,8 @@ export function ScreenFrame<S extends Screen>({
     { placeholderData: keepPreviousData, enabled: !instead },
   );
 
-  async function allItems(offset = 0): Promise<ViewItem[]> {
-    const { items, total } = await call(getView, { params, query: { ...filters, offset, limit: 100 } });
-    return offset + 100 < total ? [...items, ...(await allItems(offset + 100))] : items;
-  }
+  const allItems = (): Promise<ViewItem[]> =>
+    everyItem(100, (page) => call(getView, { params, query: { ...filters, ...page } }));
 
   return (
     <div className="space-y-3">
@@ -89,18 +87,18 @@ export function ScreenFrame<S extends Screen>({
         <Loaded query={page}>
           {({ items, total, unknowns, clusters }) => (
             <>
-              {items.length > 0 ? (
-                children(items as ViewItem<S>[], {
-                  clusters,
-                  load: () => allItems() as Promise<ViewItem<S>[]>,
-                })
-              ) : (
-                <EmptyState title="Nothing to draw">
-                  {clusters.length === 0 && (filters.q || filters.cluster)
-                    ? "No cluster matches the filter."
-                    : empty}
-                </EmptyState>
-              )}
+              {items.length > 0
+                ? children(items as ViewItem<S>[], {
+                    clusters,
+                    load: () => allItems() as Promise<ViewItem<S>[]>,
+                  })
+                : total === 0 && (
+                    <EmptyState title="Nothing to draw">
+                      {clusters.length === 0 && (filters.q || filters.cluster)
+                        ? "No cluster matches the filter."
+                        : empty}
+                    </EmptyState>
+                  )}
               <Pager total={total} limit={PAGE_SIZE} />
               <UnknownList unknowns={unknowns} clusters={clusters} />
             </>

@@ -10,12 +10,32 @@ import { DeleteDialog } from "@/components/snapshot-list/delete-dialog";
 import { Button, buttonClass } from "@/components/ui/button";
 import { Dialog } from "@/components/ui/dialog";
 import { Uploader } from "@/components/upload/uploader";
+import { useOpensOnDrag } from "@/components/upload/use-page-drop";
 import { DetailsDialog } from "./details-dialog";
 import { ShareDialog } from "./share-dialog";
 
+function AddFiles({ base }: { base: string }): ReactNode {
+  const [isOpen, setOpen] = useOpensOnDrag();
+  return (
+    <>
+      <Button icon={FilePlus2} title="Or drop files anywhere on this page" onClick={() => setOpen(true)}>
+        Add files
+      </Button>
+      {isOpen && (
+        <Dialog title="Add files" onClose={() => setOpen(false)}>
+          <p className="mb-3 text-muted">
+            This makes a new snapshot from this one and the files. This one, and its links, stay as they are.
+          </p>
+          <Uploader base={base} />
+        </Dialog>
+      )}
+    </>
+  );
+}
+
 export function SnapshotActions(): ReactNode {
   const { snapshot } = useSnapshot();
-  const [open, setOpen] = useState<"share" | "add" | "details" | "delete">();
+  const [open, setOpen] = useState<"share" | "details" | "delete">();
   const close = (): void => setOpen(undefined);
   return (
     <>
@@ -28,11 +48,7 @@ export function SnapshotActions(): ReactNode {
         Compare
       </Link>
       <ForEditors>
-        {snapshot.kind !== "shared" && (
-          <Button icon={FilePlus2} onClick={() => setOpen("add")}>
-            Add files
-          </Button>
-        )}
+        {snapshot.kind !== "shared" && <AddFiles base={snapshot.id} />}
         <Button
           icon={Pencil}
           aria-label="Edit the title and note"
@@ -42,14 +58,6 @@ export function SnapshotActions(): ReactNode {
         <Button icon={Trash2} aria-label="Delete" title="Delete" onClick={() => setOpen("delete")} />
       </ForEditors>
       {open === "share" && <ShareDialog snapshot={snapshot} onClose={close} />}
-      {open === "add" && (
-        <Dialog title="Add files" onClose={close}>
-          <p className="mb-3 text-muted">
-            This makes a new snapshot from this one and the files. This one, and its links, stay as they are.
-          </p>
-          <Uploader base={snapshot.id} />
-        </Dialog>
-      )}
       {open === "details" && <DetailsDialog snapshot={snapshot} onClose={close} />}
       {open === "delete" && <DeleteDialog snapshot={snapshot} onClose={close} />}
     </>

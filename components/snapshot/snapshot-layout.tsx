@@ -7,6 +7,7 @@ import type { ReactNode } from "react";
 import { useScreen, useSnapshotId } from "@/components/context/address";
 import { SnapshotContext, titleOf } from "@/components/context/snapshot-context";
 import { FindingDrawer } from "@/components/findings/finding-drawer";
+import { MissingFinding } from "@/components/findings/missing-finding";
 import { Notice } from "@/components/ui/notice";
 import { PageHeader, PageTitle } from "@/components/ui/page-header";
 import { EmptyState, Loaded, LoadingState } from "@/components/ui/states";
@@ -33,7 +34,9 @@ function ReadySnapshot({
   outdated: boolean;
   children: ReactNode;
 }): ReactNode {
-  const as = useSearchParams().get("as") === "current" ? "current" : "first";
+  const search = useSearchParams();
+  const wanted = search.get("finding");
+  const as = search.get("as") === "current" ? "current" : "first";
   const report = useApi(getReport, { params: { id: snapshot.id }, query: { as } });
   const segment = useSelectedLayoutSegment();
   const tab = screen ? SCREEN_LABELS[screen] : segment === "clusters" ? "Clusters" : "Findings";
@@ -85,6 +88,14 @@ function ReadySnapshot({
           <SnapshotTabs />
           {children}
           <FindingDrawer findings={[...drawn, ...report.findings]} clusters={report.clusters} />
+          {wanted !== null &&
+            !current.isFetching &&
+            ![...drawn, ...report.findings].some(({ id }) => id === wanted) && (
+              <MissingFinding
+                id={wanted}
+                why="This report has no such finding. The link may be of another snapshot, or of other rules."
+              />
+            )}
         </SnapshotContext>
       )}
     </Loaded>
@@ -110,7 +121,7 @@ export function SnapshotLayout({ children }: { children: ReactNode }): ReactNode
       >
         <PageTitle parts={[deleted ? "Deleted snapshot" : "No such snapshot"]} />
         {deleted
-          ? "Its findings and the data behind them are no longer on this server. A pull expires unless it is pinned."
+          ? "Its findings are gone. Data that another snapshot also holds stay on this server until that one is deleted too. A pull expires unless it is pinned."
           : error.message}
       </EmptyState>
     );

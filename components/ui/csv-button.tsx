@@ -2,6 +2,7 @@
 
 import { Download } from "lucide-react";
 import type { ReactNode } from "react";
+import { useAction } from "@/lib/api/hooks";
 import { type Cell, toCsv } from "@/lib/report/csv";
 import { Button } from "./button";
 
@@ -22,11 +23,26 @@ export function CsvButton({
   name: string;
   rows: () => Cell[][] | Promise<Cell[][]>;
 }): ReactNode {
-  const save = async (): Promise<void> =>
-    saveFile(`skewscope-${name}.csv`, new Blob([toCsv(await rows())], { type: "text/csv" }));
+  const save = useAction(async () =>
+    saveFile(`skewscope-${name}.csv`, new Blob([toCsv(await rows())], { type: "text/csv" })),
+  );
   return (
-    <Button look="quiet" icon={Download} aria-label={`Download ${name} as CSV`} onClick={() => void save()}>
-      CSV
-    </Button>
+    <>
+      {save.error && (
+        <span role="alert" className="text-critical">
+          No CSV was saved. {save.error.message}
+        </span>
+      )}
+      <Button
+        look="quiet"
+        icon={Download}
+        aria-label={`Download ${name} as CSV`}
+        aria-disabled={save.isPending}
+        className="aria-disabled:opacity-50"
+        onClick={() => save.mutate()}
+      >
+        CSV
+      </Button>
+    </>
   );
 }

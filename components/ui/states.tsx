@@ -1,7 +1,8 @@
 import type { UseQueryResult } from "@tanstack/react-query";
 import { Inbox, type LucideIcon, Unplug } from "lucide-react";
 import type { ReactNode } from "react";
-import { Button } from "./button";
+import { ApiError } from "@/lib/api/endpoint";
+import { Button, buttonClass } from "./button";
 
 export function EmptyState({
   title,
@@ -26,10 +27,17 @@ export function ErrorState({ error, retry }: { error: Error; retry?: () => void 
     <div role="alert">
       <EmptyState title="This could not be loaded" icon={Unplug}>
         <p>{error.message}</p>
-        {retry && (
-          <Button className="mt-3 text-ink" onClick={retry}>
-            Try again
-          </Button>
+        {error instanceof ApiError && error.status === 400 ? (
+          // The fault is in the link's query, so trying again cannot help.
+          <a href="?" className={`${buttonClass()} mt-3 text-ink`}>
+            Open the page without its filters
+          </a>
+        ) : (
+          retry && (
+            <Button className="mt-3 text-ink" onClick={retry}>
+              Try again
+            </Button>
+          )
         )}
       </EmptyState>
     </div>

@@ -2,6 +2,7 @@
 
 import { Plus } from "lucide-react";
 import { type ReactNode, useState } from "react";
+import { ForEditors } from "@/components/context/session";
 import { Button, buttonClass } from "@/components/ui/button";
 import { CommandLine } from "@/components/ui/command-line";
 import { Dialog } from "@/components/ui/dialog";
@@ -12,6 +13,7 @@ import { useAction, useApiAction } from "@/lib/api/hooks";
 import { describeFiles } from "@/lib/release/describe";
 import { MAX_RELEASE_INFO_BYTES, readReleaseInfo } from "@/lib/release/release-info";
 import { ReleaseLines } from "./kept";
+import { usePageDrop } from "./use-page-drop";
 
 /** Reads release info in the browser, so that only its few facts are sent. */
 function ReleaseInfoForm(): ReactNode {
@@ -32,17 +34,10 @@ function ReleaseInfoForm(): ReactNode {
   });
   const addPasted = (): void =>
     add.mutate([new File([text], "Pasted release info")], { onSuccess: () => setText("") });
+  usePageDrop(({ files }) => add.mutate([...files]));
 
   return (
-    <div
-      className="space-y-3"
-      onDragOver={(event) => event.preventDefault()}
-      onDrop={(event) => {
-        if (event.dataTransfer.files.length === 0) return;
-        event.preventDefault();
-        add.mutate([...event.dataTransfer.files]);
-      }}
-    >
+    <div className="space-y-3">
       <p>
         Paste or drop the output of this command, as text or JSON. An <code>image-references</code> file, a
         release controller’s JSON or an update graph works too.
@@ -93,7 +88,7 @@ function ReleaseInfoForm(): ReactNode {
 export function AddReleaseInfo(): ReactNode {
   const [isOpen, setOpen] = useState(false);
   return (
-    <>
+    <ForEditors>
       <Button icon={Plus} onClick={() => setOpen(true)}>
         Add release info
       </Button>
@@ -102,6 +97,6 @@ export function AddReleaseInfo(): ReactNode {
           <ReleaseInfoForm />
         </Dialog>
       )}
-    </>
+    </ForEditors>
   );
 }

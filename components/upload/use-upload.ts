@@ -2,7 +2,6 @@ import { useQueryClient } from "@tanstack/react-query";
 import { useRouter } from "next/navigation";
 import { useEffect, useRef, useState } from "react";
 import { call } from "@/lib/api/client";
-import { ApiError } from "@/lib/api/endpoint";
 import { addToCatalogue } from "@/lib/api/endpoints/catalogue";
 import { createSnapshot, snapshotName } from "@/lib/api/endpoints/snapshots";
 import { describeFiles } from "@/lib/release/describe";
@@ -55,8 +54,7 @@ export function useUpload(base: string | undefined): Upload {
       void queries.invalidateQueries();
       router.push(`/s/${id}`);
     } catch (error) {
-      const message = error instanceof ApiError ? error.message : "The server could not be reached.";
-      if (!signal.aborted) setState({ step: "held", outgoing, error: message });
+      if (!signal.aborted) setState({ step: "held", outgoing, error: (error as Error).message });
     }
   }
 

@@ -153,7 +153,7 @@ export function NodeAnswerView({ question }: { question: Question }): ReactNode 
               CSV
             </a>
           </div>
-          {answer.items.length > 0 ? (
+          {answer.total > 0 ? (
             <AnswerTable items={answer.items} asked={fieldsOf(question.conditions)} />
           ) : (
             <NoNodes answer={answer} text={question.text} />

@@ -123,9 +123,11 @@ export function outcomesOf(faults: Fault[], gaps: (Gap | undefined)[]): Outcome[
   return outcomes.length > 0 ? outcomes : [pass];
 }
 
+export const FINDING_ID_LENGTH = 16;
+
 /** The same fault has the same id in every snapshot. */
 export function findingId(check: string, clusterKey: string, cause: string): string {
-  return digestOf(JSON.stringify([check, clusterKey, cause])).slice(0, 16);
+  return digestOf(JSON.stringify([check, clusterKey, cause])).slice(0, FINDING_ID_LENGTH);
 }
 
 export function subjectOf(kind: string, { metadata }: Pick<Kept, "metadata">): Subject {

@@ -1,10 +1,10 @@
 import type { IncomingMessage } from "node:http";
 import type { z } from "zod";
-import { ApiError, type Endpoint, type ResponseOf } from "@/lib/api/endpoint";
-import { describeIssue } from "@/lib/capture/root-builder";
+import type { Endpoint, ResponseOf } from "@/lib/api/endpoint";
 import { auditCall } from "../access/audit";
 import { authorise, type Caller, identify } from "../access/caller";
 import type { Services } from "../services";
+import { validated } from "./bad-request";
 import { errorResponse, jsonResponse } from "./errors";
 import { type Exchange, exchanges, originOf } from "./exchange";
 import { readJson } from "./json-body";
@@ -31,12 +31,6 @@ type Handler<E extends Endpoint> = (call: Call<E>, services: Services) => Promis
 export interface RouteHandler {
   (request: Request, context: { params: Promise<unknown> }): Promise<Response>;
   endpoint: Endpoint;
-}
-
-function validated(schema: z.ZodType | undefined, value: unknown): unknown {
-  const parsed = schema?.safeParse(value);
-  if (parsed?.error) throw new ApiError(400, "bad_request", describeIssue(parsed.error));
-  return parsed?.data;
 }
 
 async function jsonBody(incoming: IncomingMessage, schema: Endpoint["body"]): Promise<unknown> {

@@ -19,6 +19,7 @@ import type { Database } from "@/lib/store/tables";
 import { chooseLatest } from "./latest-sightings";
 import { addSightings, sinceOf } from "./sightings";
 import { type ClusterSummary, MAX_TERM, summariseClusters } from "./summaries";
+import { joinUnchecked, urgencyWith, withUnchecked } from "./unchecked";
 
 type Present = Sighting & { state: SightedState };
 
@@ -59,8 +60,15 @@ function staysWith(shown: Shown | undefined, next: Sighting | undefined): shown 
   return shown !== undefined && shown.sighting.snapshotId === next?.snapshotId;
 }
 
-function earliest(findings: FleetFindingsTable[] = []): string | null {
-  return findings.flatMap(({ since }) => since ?? []).sort()[0] ?? null;
+/** The columns of a cluster that follow from its findings. */
+function columnsFrom(
+  findings: FleetFindingsTable[] = [],
+  urgency: number,
+): Pick<FleetClustersTable, "since" | "urgency"> {
+  return {
+    since: findings.flatMap(({ since }) => since ?? []).sort()[0] ?? null,
+    urgency: urgencyWith(findings, urgency),
+  };
 }
 
 function findingRow(
@@ -79,6 +87,7 @@ function findingRow(
     severity,
     summary,
     since,
+    unchecked: 0,
   };
 }
 
@@ -117,15 +126,16 @@ async function findingRows(
   });
 }
 
-/** Replaces the rows of these clusters. One with no latest sighting, or that is gone, leaves the fleet. */
+/** Replaces the rows of these clusters, and gives their findings. One with no latest sighting, or that is gone, leaves the fleet. */
 async function replaceRows(
   db: Database,
   keys: string[],
   { latest, shown }: { latest: Map<string, Sighting>; shown: Map<string, Shown> },
   arrival?: { id: string; summaries: ClusterSummary[] },
-): Promise<void> {
+): Promise<FleetFindingsTable[]> {
   const present = keys.map((key) => latest.get(key)).filter((each): each is Present => Boolean(each?.state));
-  const findings = await findingRows(db, present, shown, arrival?.id ?? "");
+  const own = await findingRows(db, present, shown, arrival?.id ?? "");
+  const findings = await withUnchecked(db, own, { latest: present, shown, isArrival: Boolean(arrival) });
   const findingsOf = groupBy(findings, (row) => row.cluster_key);
 
   const staying = new Map(
@@ -144,7 +154,10 @@ async function replaceRows(
       id === arrival?.id ? arrival.summaries : undefined,
     ))
       rows.push({ ...row, ranked_with: "" });
-  const clusters = rows.map((row) => ({ ...row, since: earliest(findingsOf.get(row.cluster_key)) }));
+  const clusters = rows.map((row) => ({
+    ...row,
+    ...columnsFrom(findingsOf.get(row.cluster_key), row.urgency),
+  }));
 
   const deleted = await deleteLatestRows(db, keys);
   await deleteRanks(
@@ -157,14 +170,16 @@ async function replaceRows(
     db,
     deleted.map((row) => row.terms_id),
   );
+  return findings;
 }
 
 function endedFindings(
   { sighting: before, findings }: Shown,
   next: Sighting | undefined,
+  open: Set<string>,
 ): PastFindingsTable[] {
   return findings.flatMap(({ finding_id, severity, since }) => {
-    if (!next || since === null || next.state?.findings.some(({ id }) => id === finding_id)) return [];
+    if (!next || since === null || open.has(finding_id)) return [];
     if (next.snapshotId === before.snapshotId) return [];
     // "Add files" gave the cluster another key. The finding goes on there, so it has not ended.
     if (!next.live && !next.state) return [];
@@ -178,9 +193,10 @@ export async function addToFleet(db: Database, id: string, summaries: ClusterSum
   if (snapshot?.kind !== "upload" && snapshot?.kind !== "pull") return;
   await addSightings(db, snapshot, summaries);
   const [latest, shown] = [await chooseLatest(db, id), await loadShown(db, id)];
-  await replaceRows(db, [...latest.keys()], { latest, shown }, { id, summaries });
+  const findings = await replaceRows(db, [...latest.keys()], { latest, shown }, { id, summaries });
+  const open = new Set(findings.map((row) => row.finding_id));
 
-  const ended = [...shown].flatMap(([key, before]) => endedFindings(before, latest.get(key)));
+  const ended = [...shown].flatMap(([key, before]) => endedFindings(before, latest.get(key), open));
   await savePastFindings(db, ended);
 }
 
@@ -213,10 +229,12 @@ export async function restateFleet(db: Database, id: string, summaries: ClusterS
     const before = shown.get(summary.key);
     if (before?.row.snapshot_id !== id) return [];
     const known = new Map(before.findings.map((row) => [row.finding_id, row.since]));
-    const findings = summary.state.findings.map((finding, position) =>
+    const own = summary.state.findings.map((finding, position) =>
       findingRow(summary.key, finding, position, known.get(finding.id) ?? (before.row.seen_at || null)),
     );
-    return { summary, findings, row: { ...before.row, ...summary.columns, since: earliest(findings) } };
+    const findings = joinUnchecked(own, before.findings);
+    const row = { ...before.row, ...summary.columns, ...columnsFrom(findings, summary.columns.urgency) };
+    return { summary, findings, row };
   });
   await addTerms(
     db,

@@ -12,6 +12,7 @@ import type { Report, ReportCluster } from "@/lib/report/report";
 import { type Terms, termsIdOf } from "@/lib/store/fleet/search-terms";
 import type { FleetClustersTable, SightedState } from "@/lib/store/fleet/tables";
 import { versionOrder } from "@/lib/store/fleet/version-order";
+import { gapsOf } from "./unchecked";
 
 export interface ClusterSummary extends Terms {
   key: string;
@@ -131,6 +132,7 @@ export function summariseClusters(report: Report, images?: Map<string, ReleaseIm
         ...state,
         covers: Object.entries(covers).flatMap(([part, has]) => (has ? [part] : [])),
         isWhole: !isCutShort && !cluster.capturedAtIsEstimate,
+        ...gapsOf(cluster),
       },
       ...terms,
       columns: {

@@ -275,6 +275,17 @@ export async function findUnusedPull(db: Database, createdBefore: Date): Promise
         ),
       ),
     )
+    // It has the proof of a finding that later pulls could not check.
+    .where(({ not, exists, selectFrom }) =>
+      not(
+        exists(
+          selectFrom("fleet_findings")
+            .select("scope")
+            .whereRef("last_seen_in", "=", "snapshots.id")
+            .where("scope", "=", LATEST),
+        ),
+      ),
+    )
     .orderBy("created_at")
     .limit(1)
     .executeTakeFirst();

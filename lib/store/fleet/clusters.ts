@@ -34,6 +34,7 @@ async function withFindings(
   const found = await db
     .selectFrom("fleet_findings")
     .select(["cluster_key", "finding_id as id", "check_id as check", "severity", "summary", "since"])
+    .select("last_seen_in")
     .where("scope", "=", scope)
     .where(
       "cluster_key",
@@ -46,7 +47,9 @@ async function withFindings(
   const findings = groupBy(found, (finding) => finding.cluster_key);
   return rows.map((row) => ({
     row,
-    findings: (findings.get(row.cluster_key) ?? []).map(({ cluster_key, ...finding }) => finding),
+    findings: (findings.get(row.cluster_key) ?? []).map(({ cluster_key, last_seen_in, ...finding }) =>
+      last_seen_in ? { ...finding, unchecked: true, lastSeenIn: last_seen_in } : finding,
+    ),
   }));
 }
 
@@ -128,9 +131,9 @@ export async function partWithFinding(
         .onRef("clusters.scope", "=", "findings.scope")
         .onRef("clusters.cluster_key", "=", "findings.cluster_key"),
     )
-    .select("snapshot_id")
+    .select(["snapshot_id", "last_seen_in"])
     .where("findings.scope", "=", scope)
     .where("finding_id", "=", findingId)
     .executeTakeFirst();
-  return row?.snapshot_id;
+  return row?.last_seen_in ?? row?.snapshot_id;
 }

@@ -22,7 +22,17 @@ const COLUMNS = {
     "details",
     "ranked_with",
   ],
-  fleet_findings: ["cluster_key", "finding_id", "position", "check_id", "severity", "summary", "since"],
+  fleet_findings: [
+    "cluster_key",
+    "finding_id",
+    "position",
+    "check_id",
+    "severity",
+    "summary",
+    "since",
+    "unchecked",
+    "last_seen_in",
+  ],
   screen_ranks: ["cluster_key", "screen", "rank", "source", "name", "terms_id"],
   past_findings: ["finding_id", "severity", "since", "until", "last_seen_in", "ended_in"],
 };

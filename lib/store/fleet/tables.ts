@@ -10,6 +10,10 @@ export interface SightedState extends ClusterState {
   covers: string[];
   /** The input states its time, and was not cut short. */
   isWhole: boolean;
+  /** The kinds that were forbidden or unreadable: "Node", or "management Machine" for a hosted cluster's other side. */
+  failed?: string[];
+  /** A hosted cluster has data from its own API server too. */
+  hasGuest?: boolean;
 }
 
 /** A sighting: what one snapshot says of one cluster. */
@@ -78,6 +82,11 @@ export interface FleetFindingsTable {
   summary: string;
   /** The capture time from which it has been there without a break. */
   since: string | null;
+  /** 1: an earlier pull found it, and the latest lacks what it would take to tell. It still counts as open. */
+  unchecked?: 0 | 1;
+  /** Of an unchecked one: the pull that has its proof, and JSON that tells when it stops being carried. */
+  last_seen_in?: string | null;
+  carried?: string | null;
 }
 
 /** Findings that have left the fleet, for the chart of findings over time. */

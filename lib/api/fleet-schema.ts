@@ -41,7 +41,11 @@ const cluster = z
     stale: z.boolean().describe("Its source's last pull failed, is overdue, or is no longer configured"),
     urgency: urgency.describe("Its worst finding, or else whether every check could tell"),
     findings: z
-      .array(findingSchema.pick({ id: true, check: true, severity: true, summary: true }).extend({ since }))
+      .array(
+        findingSchema
+          .pick({ id: true, check: true, causeId: true, severity: true, summary: true })
+          .extend({ since }),
+      )
       .describe("The worst first"),
     since: textOrNull,
   })

@@ -8,11 +8,13 @@ const text = z.string();
 const textOrNull = text.nullable();
 const count = z.number().int();
 
-const finding = findingSchema.pick({ id: true, check: true, severity: true, summary: true }).extend({
-  outcome: z.enum(OUTCOMES).describe("not-collected: the later snapshot could not look for it"),
-  mayBeOlder: z.boolean().optional().describe("It is new, but the earlier snapshot could not look for it"),
-  was: z.enum(SEVERITIES).optional().describe("Its earlier severity, if that was another"),
-});
+const finding = findingSchema
+  .pick({ id: true, check: true, causeId: true, severity: true, summary: true })
+  .extend({
+    outcome: z.enum(OUTCOMES).describe("not-collected: the later snapshot could not look for it"),
+    mayBeOlder: z.boolean().optional().describe("It is new, but the earlier snapshot could not look for it"),
+    was: z.enum(SEVERITIES).optional().describe("Its earlier severity, if that was another"),
+  });
 
 const change = z.object({
   topic: z.enum(["clusters", "versions", "hashes", "membership"]),

@@ -116,6 +116,9 @@ export const findingSchema = z
     id: text.describe("The same fault has the same id in every snapshot"),
     check: text,
     cluster: text.describe("A cluster's key"),
+    causeId: text
+      .optional()
+      .describe("The same for one cause in every cluster. An older stored report lacks it"),
     severity: z.enum(SEVERITIES),
     confidence: z.enum(["confirmed", "suspected"]),
     subjects: z.array(z.object({ kind: text, namespace: text.optional(), name: text })),

@@ -42,6 +42,8 @@ export interface Command {
 export interface Fault {
   /** Tells this fault from the check's others in one cluster. It makes the id, so it must outlast changes of subjects and severity. */
   cause: string;
+  /** A few words that hold for every cluster with this same trouble, so no name or time that is this cluster's own. Without it, `bug`. */
+  trait?: string;
   /** A suspected fault is reported as a warning at most. */
   severity: Severity;
   confidence: "confirmed" | "suspected";
@@ -58,8 +60,10 @@ export interface Fault {
   bug?: string;
 }
 
-export interface Finding extends Omit<Fault, "cause"> {
+export interface Finding extends Omit<Fault, "cause" | "trait"> {
   id: string;
+  /** The check, and after a "/" the fault's trait. It is the same in every cluster. An older stored report lacks it. */
+  causeId?: string;
   check: string;
   cluster: string;
   /** The ids of the cluster's findings that directly explain this one. */
@@ -128,6 +132,11 @@ export const FINDING_ID_LENGTH = 16;
 /** The same fault has the same id in every snapshot. */
 export function findingId(check: string, clusterKey: string, cause: string): string {
   return digestOf(JSON.stringify([check, clusterKey, cause])).slice(0, FINDING_ID_LENGTH);
+}
+
+/** Names for a trait, the same in any order. */
+export function traitOf(names: string[]): string {
+  return [...new Set(names)].sort().join(", ");
 }
 
 export function subjectOf(kind: string, { metadata }: Pick<Kept, "metadata">): Subject {

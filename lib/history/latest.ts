@@ -1,6 +1,7 @@
 // Keeps the fleet's rows in step as snapshots come and go. All of it runs inside the caller's transaction.
 import { groupBy } from "@/lib/cluster/group-by";
 import { type FindingSummary, statusIn } from "@/lib/report/cluster-state";
+import { causeIdOf } from "@/lib/report/groups";
 import { deleteLatestRows, insertLatestRows, loadShown, type Shown } from "@/lib/store/fleet/latest-rows";
 import { deletePastFindings, savePastFindings } from "@/lib/store/fleet/past-findings";
 import { deleteRanks } from "@/lib/store/fleet/screen-ranks";
@@ -84,6 +85,7 @@ function findingRow(
     finding_id: id,
     position,
     check_id: check,
+    cause_id: causeIdOf(finding),
     severity,
     summary,
     since,

@@ -4,6 +4,7 @@ import { SEVERITIES } from "@/lib/cluster/check";
 import { groupBy } from "@/lib/cluster/group-by";
 import { type FindingSummary, statusIn } from "@/lib/report/cluster-state";
 import { URGENCIES } from "@/lib/report/fleet";
+import { causeIdOf } from "@/lib/report/groups";
 import type { ReportCluster } from "@/lib/report/report";
 import type { Shown } from "@/lib/store/fleet/latest-rows";
 import { loadHistories, type Sighting } from "@/lib/store/fleet/sightings";
@@ -82,7 +83,7 @@ function carriedIn({ findings }: Shown): Carried[] {
   return findings.flatMap(
     ({ finding_id: id, check_id: check, severity, summary, since, last_seen_in, carried }) => {
       if (!last_seen_in || !carried) return [];
-      const rest = JSON.parse(carried) as Pick<Carried, "pools" | "workloads" | "lackedThen">;
+      const rest = JSON.parse(carried) as Pick<Carried, "causeId" | "pools" | "workloads" | "lackedThen">;
       return { id, check, severity, summary, since, lastSeenIn: last_seen_in, ...rest };
     },
   );
@@ -116,6 +117,7 @@ function rowOf(key: string, finding: Carried, position: number): FleetFindingsTa
     finding_id: id,
     position,
     check_id: check,
+    cause_id: causeIdOf(finding),
     severity,
     summary,
     since,

@@ -17,6 +17,7 @@ import { withCauses } from "./causes";
 import { CHECKS } from "./checks";
 import { contained, type OnFailure, rethrow } from "./contain";
 import { describeControlPlane } from "./control-plane";
+import { causeIdFor } from "./groups";
 import type { Knowledge } from "./knowledge";
 import { describeNodes, describePools } from "./members";
 import type { Report, ReportCluster } from "./report";
@@ -30,10 +31,11 @@ export function isSameAnalysis(a: Report["analysedWith"], b: Report["analysedWit
   return a.skewscope === b.skewscope && a.catalogue === b.catalogue && a.builds === b.builds;
 }
 
-function findingOf(check: string, cluster: string, { cause, ...fault }: Fault): Finding {
+function findingOf(check: string, cluster: string, { cause, trait, ...fault }: Fault): Finding {
   const id = findingId(check, cluster, cause);
   const unproven = fault.confidence === "suspected" && fault.severity === "critical";
-  return { id, check, cluster, ...fault, severity: unproven ? "warning" : fault.severity };
+  const causeId = causeIdFor(check, trait ?? fault.bug);
+  return { id, check, cluster, causeId, ...fault, severity: unproven ? "warning" : fault.severity };
 }
 
 function workloadsOf({ objects, controlPlane }: Cluster): string[] {

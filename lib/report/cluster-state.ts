@@ -4,7 +4,7 @@ import { groupBy } from "@/lib/cluster/group-by";
 import { compareVersions } from "@/lib/release/version";
 import type { Report, ReportCluster } from "./report";
 
-export type FindingHeadline = Pick<Finding, "id" | "check" | "severity" | "summary">;
+export type FindingHeadline = Pick<Finding, "id" | "check" | "causeId" | "severity" | "summary">;
 
 export interface FindingSummary extends FindingHeadline {
   /** The cluster's pools that are among its subjects. */
@@ -35,9 +35,10 @@ function stateOf(cluster: ReportCluster, findings: Finding[], unknowns: Unknown[
     operator: cluster.controlPlane?.operator ?? null,
     pools: cluster.pools.map(({ name, version }) => ({ name, version })),
     workloads: cluster.workloads,
-    findings: findings.map(({ id, check, severity, summary, subjects }) => ({
+    findings: findings.map(({ id, check, causeId, severity, summary, subjects }) => ({
       id,
       check,
+      causeId,
       severity,
       summary,
       pools: subjects.filter(isPool).map(({ name }) => name),

@@ -25,6 +25,8 @@ export interface FleetFilters {
   /** Of the control plane's minor. */
   support?: SupportPhase;
   check?: string;
+  /** A cause id. */
+  cause?: string;
   severity?: Severity;
   kind?: "live" | "upload";
   source?: string;

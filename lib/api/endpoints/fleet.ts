@@ -38,6 +38,7 @@ export const listClusters = endpoint({
       .describe("Whose version must be in the range. The control plane's unless given"),
     support: z.enum(SUPPORT_PHASES).optional(),
     check: userText(100).optional(),
+    cause: userText(300).optional().describe("A finding's causeId"),
     severity: z.enum(SEVERITIES).optional(),
     kind: z.enum(["live", "upload"]).optional(),
     source: userText(2000).optional(),

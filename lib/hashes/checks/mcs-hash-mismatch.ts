@@ -1,4 +1,13 @@
-import { type Check, fail, type Fault, pass, type Subject, subjectOf, unknown } from "@/lib/cluster/check";
+import {
+  type Check,
+  fail,
+  type Fault,
+  pass,
+  type Subject,
+  subjectOf,
+  traitOf,
+  unknown,
+} from "@/lib/cluster/check";
 import type { Cluster } from "@/lib/cluster/cluster";
 import { listed } from "@/lib/cluster/wording";
 import type { BuildTable } from "@/lib/mcs-hash/builds";
@@ -58,6 +67,7 @@ function explained(
   };
   return {
     ...common(cluster),
+    trait: traitOf(fields),
     confidence: confirmed ? "confirmed" : "suspected",
     summary: `The two operators of ${cluster.name} ${confirmed ? "" : "seem to "}hash ${listed(fields, 2)} differently${hashes}, ${effect}.`,
     remedy: confirmed
@@ -72,6 +82,7 @@ function unexplained(cluster: Cluster, diagnosis: Diagnosis, failure: Failure): 
   const hashes = `${failure.controlPlane || "nothing"} != ${failure.operator}`;
   return {
     ...common(cluster),
+    trait: "no known build explains it",
     confidence: "confirmed",
     summary: `New nodes of ${cluster.name} have been unable to ignite for ${failingFor(failure)} (${hashes}), and ${whyUnexplained(diagnosis)}.`,
     remedy:

@@ -96,6 +96,7 @@ function faultOf(comparison: Comparison, cluster: Cluster): Fault {
   ];
   return {
     cause: input,
+    trait: input,
     ...judge(comparison, cluster),
     subjects: [
       ...(hostedCluster ? [subjectOf("HostedCluster", hostedCluster)] : []),

@@ -57,6 +57,7 @@ function faultOf(setup: NumaSetup, first: Problem, all: Problem[]): Fault {
   const more = all.length > 1 ? ` (and ${all.length - 1} more like it)` : "";
   return {
     cause: first.rule,
+    trait: first.rule,
     severity: held ? "warning" : "critical",
     confidence: first.suspected ? "suspected" : "confirmed",
     subjects: [...operators].map((operator) => subjectOf("NUMAResourcesOperator", operator)),

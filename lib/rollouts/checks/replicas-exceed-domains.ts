@@ -1,4 +1,4 @@
-import { type Check, type Fault, type Outcome, outcomesOf, subjectOf } from "@/lib/cluster/check";
+import { type Check, type Fault, type Outcome, outcomesOf, subjectOf, traitOf } from "@/lib/cluster/check";
 import { counted, listed } from "@/lib/cluster/wording";
 import { assess, besideDeadlock, needsIn, type Side } from "../assess";
 import { byCause, commandsFor, domainNoun, evidenceOf, MOST_PROVED, nameOf, usableDomains } from "../explain";
@@ -17,6 +17,7 @@ function faultOf(side: Side, cause: string, first: Judgement, all: Judgement[]):
   const sum = `asks for ${counted(first.workload.replicas, "replica")}, one per ${noun}, but has ${usableDomains(first)}`;
   return {
     cause,
+    trait: traitOf(all.map(({ workload }) => workload.object.metadata.name)),
     severity: "warning",
     confidence: "confirmed",
     subjects: all.map(({ workload }) => subjectOf(workload.kind, workload.object)),

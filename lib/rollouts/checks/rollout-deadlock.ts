@@ -6,6 +6,7 @@ import {
   outcomesOf,
   qualifiedName,
   subjectOf,
+  traitOf,
 } from "@/lib/cluster/check";
 import { groupBy } from "@/lib/cluster/group-by";
 import { counted, listed } from "@/lib/cluster/wording";
@@ -59,8 +60,10 @@ function rank({ rollout, proven }: Judgement): number {
 }
 
 function faultOf(side: Side, cause: string, first: Judgement, all: Judgement[]): Fault {
+  const bug = all.some((each) => isNetworkBug(side, each)) ? "OCPBUGS-39313" : undefined;
   return {
     cause,
+    trait: bug ?? traitOf(all.map(({ workload }) => workload.object.metadata.name)),
     severity: first.rollout === "stuck" ? "critical" : "warning",
     confidence: first.proven ? "confirmed" : "suspected",
     subjects: all.map(({ workload }) => subjectOf(workload.kind, workload.object)),
@@ -68,7 +71,7 @@ function faultOf(side: Side, cause: string, first: Judgement, all: Judgement[]):
     remedy: remedyOf(side, all),
     evidence: all.slice(0, MOST_PROVED).flatMap(evidenceOf),
     commands: commandsFor(side, all),
-    bug: all.some((each) => isNetworkBug(side, each)) ? "OCPBUGS-39313" : undefined,
+    bug,
   };
 }
 
@@ -86,6 +89,7 @@ function suspicionOf(side: Side, cause: string, hints: [Hint, ...Hint[]]): Fault
   const { namespace } = pod.metadata;
   return {
     cause,
+    trait: traitOf([...subjects.values()].map(({ name }) => name)),
     severity: "warning",
     confidence: "suspected",
     subjects: [...subjects.values()],

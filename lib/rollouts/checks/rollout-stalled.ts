@@ -5,6 +5,7 @@ import {
   type Outcome,
   outcomesOf,
   subjectOf,
+  traitOf,
 } from "@/lib/cluster/check";
 import { groupBy } from "@/lib/cluster/group-by";
 import { duration, listed } from "@/lib/cluster/wording";
@@ -69,6 +70,7 @@ function faultOf(side: Side, cause: string, all: [Stall, ...Stall[]]): Fault {
   const example = differ || (all.length > 1 && obstacle.container) ? `in ${name}, ` : "";
   return {
     cause: `${side.name} ${cause}`,
+    trait: `${traitOf(all.map((stall) => stall.workload.object.metadata.name))} at the step "${obstacle.step}"`,
     severity: side.name === "control plane" ? "critical" : "warning",
     confidence: "confirmed",
     subjects: all.map((stall) => subjectOf("Deployment", stall.workload.object)),

@@ -34,7 +34,7 @@ async function withFindings(
   const found = await db
     .selectFrom("fleet_findings")
     .select(["cluster_key", "finding_id as id", "check_id as check", "severity", "summary", "since"])
-    .select("last_seen_in")
+    .select(["cause_id as causeId", "last_seen_in"])
     .where("scope", "=", scope)
     .where(
       "cluster_key",

@@ -63,7 +63,7 @@ function inPhase(phase: SupportPhase, time: string): Filter {
 }
 
 export async function filterOf(db: Database, scope: string, filters: FleetFilters): Promise<Filter> {
-  const { q, cluster, minVersion, maxVersion, support, check, severity, kind, source } = filters;
+  const { q, cluster, minVersion, maxVersion, support, check, cause, severity, kind, source } = filters;
   const all = [await foundBy(db, q)];
   if (cluster) all.push(where("cluster_key", "=", cluster));
   if (minVersion || maxVersion) all.push(inRange(db, filters));
@@ -73,7 +73,9 @@ export async function filterOf(db: Database, scope: string, filters: FleetFilter
   const findings = db
     .selectFrom("fleet_findings")
     .select("cluster_key")
-    .where((each) => each.and({ scope, check_id: check || undefined, severity }));
-  if (check || severity) all.push(where("cluster_key", "in", findings));
+    .where((each) =>
+      each.and({ scope, check_id: check || undefined, cause_id: cause || undefined, severity }),
+    );
+  if (check || cause || severity) all.push(where("cluster_key", "in", findings));
   return where.and(all);
 }

@@ -27,6 +27,7 @@ const COLUMNS = {
     "finding_id",
     "position",
     "check_id",
+    "cause_id",
     "severity",
     "summary",
     "since",

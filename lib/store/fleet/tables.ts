@@ -78,6 +78,7 @@ export interface FleetFindingsTable {
   /** Within its cluster, the worst first. */
   position: number;
   check_id: string;
+  cause_id: string;
   severity: Severity;
   summary: string;
   /** The capture time from which it has been there without a break. */

@@ -8,6 +8,7 @@ import * as screenRanks from "./006-screen-ranks";
 import * as proposals from "./007-proposals";
 import * as catalogueReads from "./008-catalogue-reads";
 import * as nodeGroups from "./009-node-groups";
+import * as causes from "./010-causes";
 import * as uncheckedFindings from "./015-unchecked-findings";
 
 /** Run in the order of their names. Never edit one that has been released: add another. */
@@ -21,5 +22,6 @@ export const MIGRATIONS: Record<string, Migration> = {
   "007-proposals": proposals,
   "008-catalogue-reads": catalogueReads,
   "009-node-groups": nodeGroups,
+  "010-causes": causes,
   "015-unchecked-findings": uncheckedFindings,
 };

@@ -6,6 +6,7 @@ import {
   type Gap,
   pass,
   subjectOf,
+  traitOf,
   unknown,
 } from "@/lib/cluster/check";
 import type { Cluster } from "@/lib/cluster/cluster";
@@ -93,6 +94,10 @@ function faultOf(stoppage: Stoppage, controlPlane: ControlPlane, cluster: Cluste
   const { holders, emptyPools = [], isConfirmed } = stoppage;
   return {
     cause: "update",
+    trait:
+      holders.length > 0 && stoppage.sign !== "no-workers"
+        ? `held by ${traitOf(holders.map(({ name }) => name))}`
+        : stoppage.sign.replace("-", " "),
     severity: "critical",
     confidence: isConfirmed ? "confirmed" : "suspected",
     subjects: [

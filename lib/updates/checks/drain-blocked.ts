@@ -6,6 +6,7 @@ import {
   outcomesOf,
   ownApiOf,
   qualifiedName,
+  traitOf,
 } from "@/lib/cluster/check";
 import type { Cluster } from "@/lib/cluster/cluster";
 import { collectKinds, gapOf } from "@/lib/cluster/commands";
@@ -40,6 +41,10 @@ function wordsFor({ drains, pods, hold, confirmed }: Block): Pick<Fault, "summar
   };
 }
 
+function budgetsOf({ budgets }: Hold): string {
+  return traitOf(budgets.map(({ metadata }) => metadata.name));
+}
+
 function blocking(block: Block, index: number, cluster: Cluster): Fault {
   const { drains, pods, hold, confirmed } = block;
   const isShown = index < MOST_IN_EVIDENCE;
@@ -47,6 +52,7 @@ function blocking(block: Block, index: number, cluster: Cluster): Fault {
   const timeout = drainTimeoutOf(cluster, nodesOf(drains));
   return {
     cause: "blocking",
+    trait: `${hold ? budgetsOf(hold) : "a budget"} refuses an eviction`,
     severity: (drains[0]?.minutes ?? 0) >= CRITICAL_MINUTES ? "critical" : "warning",
     confidence: confirmed ? "confirmed" : "suspected",
     subjects: subjectsOf(hold, pods, nodesOf(drains)),
@@ -71,6 +77,7 @@ function latent(hold: Hold, index: number, cluster: Cluster): Fault {
   const pods = hold.pods.map(({ metadata }) => metadata);
   return {
     cause: "never-allows",
+    trait: `${budgetsOf(hold)} never allows an eviction`,
     severity: "warning",
     confidence: isSure ? "confirmed" : "suspected",
     subjects: subjectsOf(hold, pods, hold.nodes),

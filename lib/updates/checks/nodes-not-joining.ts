@@ -86,6 +86,7 @@ function outcomeOf(shortfall: Shortfall, cluster: Cluster): Outcome {
     minutes === null ? "" : ` after ${cluster.capturedAtIsEstimate ? "at least " : ""}${duration(minutes)}`;
   return fail({
     cause: `${pool.kind}/${pool.name}`,
+    trait: says,
     severity: "critical",
     confidence: suspected ? "suspected" : "confirmed",
     subjects: [pool, ...machines.map((machine) => subjectOf("Machine", machine))],

@@ -1,4 +1,4 @@
-import { type Check, type Fault, type Need, outcomesOf, ownApiOf } from "@/lib/cluster/check";
+import { type Check, type Fault, type Need, outcomesOf, ownApiOf, traitOf } from "@/lib/cluster/check";
 import type { Cluster } from "@/lib/cluster/cluster";
 import { gapOf } from "@/lib/cluster/commands";
 import { listed } from "@/lib/cluster/wording";
@@ -86,6 +86,7 @@ function ailmentFault(ailment: Ailment, patients: Patient[], cluster: Cluster): 
   const isDisputed = patients.every(({ saidBy, operator }) => saidBy && operator);
   return {
     cause: ailment,
+    trait: `${traitOf(patients.map(({ name }) => name))} ${ailment}`,
     severity: ailment === "unavailable" && isLong ? "critical" : "warning",
     confidence: proven.length > 0 ? "confirmed" : "suspected",
     subjects: patients.map(({ name }) => ({ kind: "ClusterOperator", name })),
@@ -128,6 +129,7 @@ function nodeFault(operators: Holder[], cluster: Cluster, catalogue: Catalogue):
   const by = [...new Set(nodes.flatMap((node) => node.by))];
   return {
     cause: "node-down",
+    trait: "a node is down",
     severity: "warning",
     confidence: hasLasted(briefest.age, PATIENCE_MINUTES.unavailable) ? "confirmed" : "suspected",
     subjects: nodes.map(({ name }) => ({ kind: "Node", name })),
@@ -156,6 +158,7 @@ function clusterFault(
   const detail = condition.message?.split("\n")[0]?.slice(0, 160).replace(/\.$/, "") || condition.reason;
   return {
     cause,
+    trait: `${condition.type} is ${condition.status}${condition.reason ? ` (${condition.reason})` : ""}`,
     severity: isDown && hasLasted(age, PATIENCE_MINUTES.unavailable) ? "critical" : "warning",
     confidence: hasLasted(age, BLIP_MINUTES) ? "confirmed" : "suspected",
     subjects: status ? [status.subject] : [],
@@ -196,6 +199,7 @@ function leftBehindFault(
   const versions = listed([...new Set(left.flatMap(({ version }) => version ?? []))]);
   return {
     cause: "left-behind",
+    trait: `${traitOf(left.map(({ name }) => name))} left behind`,
     severity: "warning",
     confidence: status?.history[0]?.state === "Completed" ? "confirmed" : "suspected",
     subjects: left.map(({ name }) => ({ kind: "ClusterOperator", name })),

@@ -43,6 +43,7 @@ function commandsFor(pool: Pool, blockage: Blockage, cluster: Cluster): Command[
 
 function proofOf(blockage: Blockage): Omit<Fault, "cause" | "summary" | "commands"> {
   return {
+    trait: blockage.trait,
     severity: blockage.severity,
     confidence: blockage.suspected ? "suspected" : "confirmed",
     subjects: blockage.nodes.map(({ name }) => ({ kind: "Node", name })),

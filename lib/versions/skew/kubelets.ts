@@ -88,6 +88,7 @@ export function kubeletFault(
   return {
     ...kubeletVerdict(standing, who, minor, api, cluster),
     cause,
+    trait: `kubelets ${standing.replace("-", " ")}`,
     confidence: standing === "behind-target" ? "suspected" : "confirmed",
     subjects: odd.map(({ name }) => ({ kind: "Node", name })),
     evidence: [

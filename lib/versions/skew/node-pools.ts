@@ -9,7 +9,7 @@ import type { JudgedPool } from "../judgement";
 import { conditionEvidence } from "../updates/update";
 import { controlPlaneEvidence, newestControlPlaneRelease, NODE_POOL_SKEW } from "./policy";
 
-export type Verdict = Pick<Fault, "severity" | "summary" | "remedy">;
+export type Verdict = Pick<Fault, "trait" | "severity" | "summary" | "remedy">;
 
 function aheadOfControlPlane(pool: NodePool, version: string, cluster: Cluster): Verdict | undefined {
   const newest = newestControlPlaneRelease(cluster) ?? "";
@@ -19,6 +19,7 @@ function aheadOfControlPlane(pool: NodePool, version: string, cluster: Cluster):
   // Operators before 4.21 accept a newer patch. Later ones say that they do not, in this condition.
   const isRefused = minors > 0 || conditionOf(pool.object, "SupportedVersionSkew")?.status === "False";
   return {
+    trait: "a NodePool is ahead",
     severity: isRefused ? "critical" : "info",
     summary: `${pool.name} ${version === pool.version ? "is at" : "asks for"} ${version}, ahead of its control plane at ${newest}${isRefused ? "" : ", which operators from 4.21 on do not support"}.`,
     remedy: `Update the hosted cluster to ${version} or later first. A pool that has not moved yet can be set back instead.`,
@@ -35,6 +36,7 @@ function behindControlPlane({ pool, requested, update }: JudgedPool, cluster: Cl
   const where = `${pool.name} is at ${version}, ${lag} minors behind its control plane at ${release}`;
   if (update.phase === "rolling" && lagOf(requested) < lag && lagOf(requested) <= NODE_POOL_SKEW) {
     return {
+      trait: "a NodePool is behind",
       severity: "info",
       summary: `${where}, and is updating to ${requested}.`,
       remedy: "Let the update finish before you upgrade the control plane.",
@@ -42,11 +44,13 @@ function behindControlPlane({ pool, requested, update }: JudgedPool, cluster: Cl
   }
   return lag === NODE_POOL_SKEW
     ? {
+        trait: "a NodePool is at the limit",
         severity: "info",
         summary: `${where}, which is the limit.`,
         remedy: "Update the pool before the control plane's next minor upgrade.",
       }
     : {
+        trait: "a NodePool is behind",
         severity: "critical",
         summary: `${where}; at most ${NODE_POOL_SKEW} are supported.`,
         remedy: `Update the pool to ${minorName(controlPlane - NODE_POOL_SKEW)} or later, and leave the control plane where it is until then.`,
@@ -58,6 +62,7 @@ function refusedByOperator(pool: NodePool, cluster: Cluster): Verdict | undefine
   if (conditionOf(pool.object, "SupportedVersionSkew")?.status !== "False" || controlPlaneTarget(cluster))
     return undefined;
   return {
+    trait: "the operator refuses a NodePool's version",
     severity: "critical",
     summary: `The HyperShift operator reports the version of ${pool.name} as unsupported by its control plane.`,
     remedy: "Bring the pool into the range that the condition names.",

@@ -2,7 +2,7 @@
 import type { Kept } from "@/lib/capture/kinds";
 import { type Ownership, ownershipOfDrift, ownershipOfMissing } from "@/lib/configs/owners";
 import { isNodesCopy } from "@/lib/configs/sources";
-import type { Evidence } from "@/lib/cluster/check";
+import { type Evidence, traitOf } from "@/lib/cluster/check";
 import type { Cluster, ClusterNode, MachineConfigPool } from "@/lib/cluster/cluster";
 import { groupBy } from "@/lib/cluster/group-by";
 import { listed, utc } from "@/lib/cluster/wording";
@@ -211,6 +211,7 @@ export function degradationOf(complaints: Complaint[], cluster: Cluster): Blocka
   const nodes = nodesOf(complaints);
   return {
     severity: "critical",
+    trait: `a node ${traitOf(groups.map(([{ problem }]) => WORDS[problem].says))}`,
     says: clauses.join("; "),
     nodes,
     evidence: [

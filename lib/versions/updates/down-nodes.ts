@@ -33,6 +33,7 @@ export function longDown(candidates: ClusterNode[], cluster: Cluster): Blockage 
   const least = nodes.reduce((most, node) => Math.min(most, minutesDown(node, cluster) ?? 0), Infinity);
   return {
     severity: "warning",
+    trait: "a node is down",
     says: `cannot finish its update: ${namesOf(nodes)} ${nodes.length === 1 ? "has" : "have"} been down for ${duration(least)}`,
     nodes,
     evidence: [...readinessEvidence(nodes), ...daemonEvidence(nodes)],
@@ -59,6 +60,7 @@ export function downInOverdueUpdate(pool: MachineConfigPool, cluster: Cluster): 
   return {
     severity: "warning",
     suspected: true,
+    trait: "a node is down",
     says: `seems to wait for ${namesOf(nodes)}, which ${are(nodes)} down in an update ${age}`,
     nodes,
     evidence: [

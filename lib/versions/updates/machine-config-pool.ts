@@ -65,6 +65,7 @@ function degradation(pool: MachineConfigPool, cluster: Cluster): Blockage | unde
   if (types.length === 0) return undefined;
   return {
     severity: "critical",
+    trait: types.includes("RenderDegraded") ? "its MachineConfigs cannot be rendered" : "degraded",
     says: `is degraded${types.includes("RenderDegraded") ? ": its MachineConfigs cannot be rendered" : ""}`,
     nodes: [],
     evidence: poolEvidence(pool, types.slice(0, 1)),
@@ -84,6 +85,7 @@ function strandedRhelWorkers(pool: MachineConfigPool, cluster: Cluster): Blockag
   if (!first) return undefined;
   return {
     severity: "warning",
+    trait: "RHEL nodes are down",
     says: `has ${counted(nodes.length, "RHEL node")} down on the configuration of ${releaseOfNode(first, pool, cluster)}, while the cluster is at ${cluster.version}`,
     nodes,
     evidence: [
@@ -107,6 +109,7 @@ function pausedUpdate(pool: MachineConfigPool, cluster: Cluster, isPending: bool
   const blocks = target ? `the cluster's upgrade to ${target}` : "any upgrade of the cluster";
   const blockage: Blockage = {
     severity: isRequired ? "warning" : "info",
+    trait: "paused",
     says: `is paused and holds back ${pending}${isRequired ? `, which blocks ${blocks}` : ""}`,
     nodes: [],
     evidence: poolEvidence(pool, []),
@@ -150,6 +153,7 @@ function rollingUpdate(pool: MachineConfigPool, cluster: Cluster): Update {
   return stuck({
     severity: "warning",
     suspected: collected === 0 || (collected < joined && inFlight.length === 0),
+    trait: "no progress",
     says: `has made no progress for ${stall.length}, with ${updatedMachineCount} of ${counted(machineCount, "node")} updated${nodes.length > 0 ? waitsFor : ""}`,
     nodes,
     evidence: [

@@ -67,6 +67,7 @@ function failedInPlace(pool: NodePool): Blockage | undefined {
     nodes.push(namedNode(named, pool.name, pool.object.source));
   return {
     severity: "critical",
+    trait: "the in-place update failed",
     says: `failed its in-place update${nodes.length > 0 ? ` on ${listed(nodes.map((node) => node.name))}` : ""}`,
     nodes,
     evidence: [...evidenceOf(pool, [failed]), ...daemonEvidence(nodes)],
@@ -85,6 +86,7 @@ function deadUpgradePods(pool: NodePool, cluster: Cluster): Blockage | undefined
   if (nodes.length === 0) return undefined;
   return {
     severity: "warning",
+    trait: "the in-place upgrade pod failed",
     says: `has stalled on ${listed(nodes.map((node) => node.name))}, where the in-place upgrade pod has failed`,
     nodes,
     evidence: [
@@ -106,6 +108,7 @@ function pausedUpdate(pool: NodePool, requested: string | null, nodesAreSettled:
   const value = pool.object.spec?.pausedUntil ?? "";
   const blockage: Blockage = {
     severity: "info",
+    trait: "paused",
     says: `is paused and holds back its update${requested && requested !== pool.version ? ` to ${requested}` : ""}`,
     nodes: [],
     evidence: [{ label: `NodePool ${pool.name} spec.pausedUntil`, value, source: pool.object.source }],
@@ -170,6 +173,7 @@ function rollingUpdate(pool: NodePool, requested: string | null, cluster: Cluste
   if (isReallyComplete(pool, requested)) {
     return stuck({
       severity: "warning",
+      trait: "it still says that it is updating",
       says: `still says that it is updating, although all its Machines have been at ${requested} for ${stall.length}`,
       nodes: [],
       evidence,
@@ -197,6 +201,7 @@ function rollingUpdate(pool: NodePool, requested: string | null, cluster: Cluste
   const hasFailed = pool.machines.some((machine) => machine.status?.phase === "Failed");
   return stuck({
     severity: hasFailed ? "critical" : "warning",
+    trait: "no progress",
     says: `has made no progress for ${stall.length}${waitsFor || ""}`,
     nodes,
     evidence: [

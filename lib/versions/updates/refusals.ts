@@ -100,6 +100,7 @@ export function refusalOf(pool: NodePool, requested: string | null, cluster: Clu
   const what = isDue ? `be updated${requested ? ` to ${requested}` : ""}` : "be updated or scaled";
   return {
     severity: isYoung ? "info" : "warning",
+    trait: `the operator ${stop.because}`,
     says: `cannot ${what}${isYoung ? " yet" : ""}: the operator ${stop.because} (${stop.type} is False)`,
     nodes: [],
     evidence: conditionEvidence(pool.name, stop.condition, pool.object.source),

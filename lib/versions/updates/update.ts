@@ -12,6 +12,8 @@ export const STALL_MINUTES = 60;
 export interface Blockage {
   severity: Severity;
   suspected?: boolean;
+  /** The kind of blockage, in words that hold for any pool. */
+  trait: string;
   /** Follows the pool's name in a sentence. */
   says: string;
   nodes: ClusterNode[];

@@ -13,8 +13,12 @@ test("a name cannot become a flag", () => {
   expect(shell`oc delete pod ${"--all"}`).toBe("oc delete pod ' --all'");
 });
 
+test("a control character does not reach the terminal", () => {
+  expect(shell`oc get node ${"a\u001b[201~\n\u202eb"}`).toBe("oc get node 'a\ufffd[201~\ufffd\ufffdb'");
+});
+
 test("a real shell reads any value back as one word", () => {
-  const words = fc.sample(fc.string({ unit: fc.constantFrom(..."ab '\"$`\\;&|*~!#=\n()") }), {
+  const words = fc.sample(fc.string({ unit: fc.constantFrom(..."ab '\"$`\\;&|*~!#=()") }), {
     seed: 1,
     numRuns: 300,
   });

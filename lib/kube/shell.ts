@@ -1,6 +1,8 @@
 function quote(word: string): string {
   // No object's name starts with a dash, and `oc` would take one that does for a flag, quoted or not.
-  const operand = word.startsWith("-") ? ` ${word}` : word;
+  const spaced = word.startsWith("-") ? ` ${word}` : word;
+  // Nor does one hold a control character, which a terminal obeys when the command is pasted, quoted or not.
+  const operand = spaced.replace(/[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu, "\ufffd");
   return /^[\w@%+:,./][\w@%+=:,./-]*$/.test(operand) ? operand : `'${operand.replaceAll("'", `'\\''`)}'`;
 }
 

@@ -3,6 +3,7 @@
 import { z } from "zod";
 import { ANNOTATION } from "@/lib/kube/well-known";
 import { withoutUrlCredentials } from "../credentials";
+import { maskSecrets } from "../secrets";
 
 const MAX_MESSAGE_LENGTH = 2000;
 
@@ -57,10 +58,7 @@ export function scalarText(value: unknown): string {
 function reduceMessage(message: string): string {
   // The machine config daemon follows this phrase with a diff of the file, which may be the pull secret.
   const withoutFileContent = message.replace(/(content mismatch for file \S+)[^]*/, "$1");
-  return withoutUrlCredentials(withoutFileContent.slice(0, 2 * MAX_MESSAGE_LENGTH)).slice(
-    0,
-    MAX_MESSAGE_LENGTH,
-  );
+  return maskSecrets(withoutFileContent.slice(0, 2 * MAX_MESSAGE_LENGTH)).slice(0, MAX_MESSAGE_LENGTH);
 }
 
 export const message = optional(z.string().transform(reduceMessage));

@@ -15,7 +15,7 @@ import { EmptyState } from "@/components/ui/states";
 import type { Finding } from "@/lib/cluster/check";
 import type { Cell } from "@/lib/report/csv";
 import type { Report } from "@/lib/report/report";
-import { causeFirst } from "@/lib/report/stories";
+import { rowsOf } from "@/lib/report/stories";
 import { verdictOf } from "@/lib/report/verdict";
 import { ClusterTable } from "./cluster-table";
 import { FindingList } from "./finding-list";
@@ -65,7 +65,7 @@ export function FindingsPage(): ReactNode {
     const { summary, check, severity, bug, cluster, subjects, evidence } = finding;
     const texts = [
       summary,
-      check,
+      finding.causeId ?? check,
       severity,
       bug,
       cluster,
@@ -75,6 +75,7 @@ export function FindingsPage(): ReactNode {
     ];
     return texts.some((text) => text?.toLowerCase().includes(wanted));
   });
+  const rows = rowsOf(findings);
 
   return (
     <div className="space-y-5">
@@ -86,15 +87,12 @@ export function FindingsPage(): ReactNode {
           {findings.length > 0 && <CsvButton name="findings" rows={() => csvRows(findings, names)} />}
         </div>
         {findings.length > 0 && (
-          <FindingList
-            steps={causeFirst(findings).slice(offset, offset + PAGE_SIZE)}
-            clusters={report.clusters}
-          />
+          <FindingList rows={rows.slice(offset, offset + PAGE_SIZE)} clusters={report.clusters} />
         )}
         {findings.length === 0 && report.findings.length > 0 && (
           <EmptyState icon={SearchX} title="No finding matches the filter" />
         )}
-        <Pager total={findings.length} limit={PAGE_SIZE} />
+        <Pager total={rows.length} limit={PAGE_SIZE} />
       </div>
       <UnknownList unknowns={report.unknowns.filter(inCluster)} clusters={report.clusters} />
       <WarningList warnings={report.warnings} />

@@ -1,14 +1,16 @@
 import type { Command } from "@/lib/cluster/check";
-import { listed } from "@/lib/cluster/wording";
+import { counted, listed } from "@/lib/cluster/wording";
 import { inert } from "./inert";
 import { printable } from "./render-text";
 import type { Report } from "./report";
-import { causeFirst, type Step, toldAs } from "./stories";
+import { type Row, rowsOf, toldAs } from "./stories";
 import {
+  atFault,
   capturedLabel,
   groupUnknowns,
   isTruncated,
   labellerOf,
+  placeOf,
   tagsOf,
   TRUNCATED,
   verdictOf,
@@ -17,7 +19,7 @@ import {
 
 function text(plain: string): string {
   return inert(plain)
-    .replace(/[\\`*_~[\]<>|$]|^[#+=-]/g, "\\$&")
+    .replace(/^ ?[+=-]/, (start) => `\\${start.trim()}`)
     .replace(/^(\d+)([.)])(?= |$)/, "$1\\$2");
 }
 
@@ -28,7 +30,9 @@ function prose(withCode: string): string {
     .split(/`([^`]+)`/);
   // Two spans with nothing between them would be read as one, with other ends.
   return parts
-    .map((part, index) => (index % 2 === 0 ? text(part) || (index > 0 ? " " : "") : `\`${part}\``))
+    .map((part, index) =>
+      index % 2 === 0 ? text(part).replace(/^`/, " `").replace(/`$/, "` ") || " " : `\`${part}\``,
+    )
     .join("")
     .trim();
 }
@@ -46,11 +50,31 @@ function commandBlock(commands: { text: string; on?: Command["on"] }[]): string 
   );
 }
 
-function findingSection(step: Step, cluster: string): string[] {
-  const { finding } = step;
+const MOST_OTHERS = 50;
+const MOST_SUBJECTS = 20;
+
+function othersList({ alike: [, ...others] }: Row, label: (key: string) => string): string[] {
+  const lines = others
+    .slice(0, MOST_OTHERS)
+    .map(
+      (each) =>
+        `- ${text(`${label(each.cluster)} (${each.severity}, ${each.confidence}): ${atFault(each, 3) || each.summary}`)}`,
+    );
+  const left = others.length - lines.length;
+  return lines.length > 0
+    ? [
+        "The same cause:",
+        [...lines, ...(left > 0 ? [`- and ${counted(left, "more finding")}`] : [])].join("\n"),
+      ]
+    : [];
+}
+
+function findingSection(row: Row, label: (key: string) => string): string[] {
+  const { finding } = row;
   return [
-    `### ${text(toldAs(step))}`,
-    `**${finding.severity}** · ${text(cluster)} · ${tagsOf(finding)}`,
+    `### ${text(toldAs(row))}`,
+    `**${finding.severity}** · ${text(placeOf(row, label))} · ${tagsOf(finding)}`,
+    ...(finding.subjects.length > 0 ? [text(`At fault: ${atFault(finding, MOST_SUBJECTS)}`)] : []),
     prose(`What to do: ${finding.remedy}`),
     block(
       finding.evidence
@@ -58,6 +82,7 @@ function findingSection(step: Step, cluster: string): string[] {
         .join("\n"),
     ),
     ...(finding.commands.length > 0 ? [commandBlock(finding.commands)] : []),
+    ...othersList(row, label),
   ];
 }
 
@@ -70,7 +95,7 @@ export function renderMarkdown(report: Report, link: string): string {
     `## ${text(verdictOf(report))}`,
     `${text(listed(report.clusters.map(({ key }) => label(key))))}, ${capturedLabel(report)}. [Open in Skewscope](<${link}>)`,
     ...(isTruncated(report) ? [`**${TRUNCATED}**`] : []),
-    ...causeFirst(report.findings).flatMap((step) => findingSection(step, label(step.finding.cluster))),
+    ...rowsOf(report.findings).flatMap((row) => findingSection(row, label)),
     ...section(
       "Could not be checked",
       groupUnknowns(report.unknowns).flatMap((gap) => [

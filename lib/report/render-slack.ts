@@ -1,17 +1,19 @@
 import { counted, listed } from "@/lib/cluster/wording";
-import { inert } from "./inert";
+import { inertInSlack as inert } from "./inert";
 import type { Report } from "./report";
-import { causeFirst, toldAs } from "./stories";
-import { capturedLabel, isTruncated, TRUNCATED, verdictOf } from "./verdict";
+import { rowsOf, toldAs } from "./stories";
+import { capturedLabel, isTruncated, placeOf, TRUNCATED, verdictOf } from "./verdict";
 
-const MOST_FINDINGS = 5;
+const MOST_ROWS = 5;
 
-/** At most ten lines, to paste into an incident channel. It has no markup, which a pasted message would not get. */
+/** At most ten lines, to paste into an incident channel. Its only markup is code spans, which read well even if left as typed. */
 export function renderSlack(report: Report, link: string): string {
   const names = new Map(report.clusters.map((cluster) => [cluster.key, cluster.name]));
+  const nameOf = (key: string): string => names.get(key) ?? key;
   const affected = new Set(report.findings.map((finding) => finding.cluster));
-  const clusters = [...(affected.size > 0 ? affected : names.keys())].map((key) => names.get(key) ?? key);
-  const left = report.findings.length - MOST_FINDINGS;
+  const clusters = [...(affected.size > 0 ? affected : names.keys())].map(nameOf);
+  const rows = rowsOf(report.findings);
+  const left = rows.slice(MOST_ROWS).reduce((sum, { alike }) => sum + alike.length, 0);
   const rest = [
     ...(left > 0 ? [counted(left, "more finding")] : []),
     ...(report.unknowns.length > 0 ? [`${counted(report.unknowns.length, "check")} could not tell`] : []),
@@ -20,13 +22,11 @@ export function renderSlack(report: Report, link: string): string {
     `Skewscope: ${inert(verdictOf(report))}`,
     `${inert(listed(clusters))} · ${capturedLabel(report)}`,
     ...(isTruncated(report) ? [TRUNCATED] : []),
-    ...causeFirst(report.findings)
-      .slice(0, MOST_FINDINGS)
-      .map((step) => {
-        const { severity, confidence, cluster } = step.finding;
-        const where = names.size > 1 ? `${names.get(cluster)}: ` : "";
-        return `${step.depth > 0 ? "↳" : "•"} [${severity}${confidence === "suspected" ? ", suspected" : ""}] ${inert(where + toldAs(step))}`;
-      }),
+    ...rows.slice(0, MOST_ROWS).map((step) => {
+      const { severity, confidence } = step.finding;
+      const where = names.size > 1 ? `${placeOf(step, nameOf)}: ` : "";
+      return `${step.depth > 0 ? "↳" : "•"} [${severity}${confidence === "suspected" ? ", suspected" : ""}] ${inert(where + toldAs(step))}`;
+    }),
     ...(rest.length > 0 ? [rest.join(" · ")] : []),
     link,
   ].join("\n");

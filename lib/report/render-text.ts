@@ -1,12 +1,13 @@
 import type { Evidence } from "@/lib/cluster/check";
 import { counted, listed } from "@/lib/cluster/wording";
 import type { Report } from "./report";
-import { causeFirst, type Step, toldAs } from "./stories";
+import { type Row, rowsOf, toldAs } from "./stories";
 import {
   capturedLabel,
   groupUnknowns,
   isTruncated,
   labellerOf,
+  placeOf,
   tagsOf,
   TRUNCATED,
   verdictOf,
@@ -47,17 +48,28 @@ export function evidenceLines(evidence: Evidence[], { paint }: Terminal): string
   ]);
 }
 
-function findingLines(step: Step, cluster: string, terminal: Terminal): string[] {
-  const { finding } = step;
+function findingLines(row: Row, label: (key: string) => string, terminal: Terminal): string[] {
+  const { finding, alike } = row;
+  const others = [...new Set(alike.slice(1).map(({ cluster }) => label(cluster)))];
   const { paint, columns } = terminal;
   return [
-    `${paint(finding.severity, finding.severity.toUpperCase())}  ${paint("strong", printable(cluster))}  ${paint("faint", tagsOf(finding))}`,
-    wrap(toldAs(step), 2, columns),
+    `${paint(finding.severity, finding.severity.toUpperCase())}  ${paint("strong", printable(placeOf(row, label)))}  ${paint("faint", tagsOf(finding))}`,
+    wrap(toldAs(row), 2, columns),
     "",
     ...evidenceLines(finding.evidence, terminal),
     "",
     wrap(`What to do: ${finding.remedy}`, 2, columns),
     ...finding.commands.map(({ text, on }) => commandLine(text, on, terminal)),
+    ...(others.length > 0
+      ? [
+          "",
+          wrap(
+            `The same cause is in ${listed(others, Infinity)}. --format html or json has the proof for each.`,
+            2,
+            columns,
+          ),
+        ]
+      : []),
     "",
   ];
 }
@@ -76,9 +88,7 @@ export function renderText(report: Report, terminal: Terminal): string {
     paint("faint", `${scope}, ${capturedLabel(report)}`),
     ...(isTruncated(report) ? [paint("critical", TRUNCATED)] : []),
     "",
-    ...causeFirst(report.findings).flatMap((step) =>
-      findingLines(step, label(step.finding.cluster), terminal),
-    ),
+    ...rowsOf(report.findings).flatMap((row) => findingLines(row, label, terminal)),
     ...section(
       "Could not be checked",
       groupUnknowns(report.unknowns).flatMap((gap) => [

@@ -11,6 +11,7 @@ import { renderHtml } from "./render-html";
 import { renderMarkdown } from "./render-markdown";
 import { renderSlack } from "./render-slack";
 import { renderText } from "./render-text";
+import { rowsOf } from "./stories";
 import { verdictOf } from "./verdict";
 
 const LINK = "https://skewscope.example/s/abc";
@@ -75,7 +76,9 @@ describe("text from a cluster stays text", () => {
     forHostileText((report) => {
       const lines = renderSlack(report, LINK).split("\n");
       expect(lines).toHaveLength(6);
-      expect(lines.slice(0, -1).join()).not.toMatch(/@\w|#\w|<[!@]|:\/\/|\w\.[a-z]/);
+      const text = lines.slice(0, -1).join();
+      expect(text).not.toMatch(/@here|<[!@]|:\/\//);
+      expect(text.replace(/`[^`]+`/g, "")).not.toMatch(/[@#`]|\w\.[a-z]/);
     });
   });
 
@@ -107,6 +110,79 @@ describe("text from a cluster stays text", () => {
     expect(toCsv([["=1+1", " @x", "-3.10.0", -3, 'a,"b"', null]])).toBe(
       `'=1+1,' @x,'-3.10.0,-3,"a,""b""",\r\n`,
     );
+    expect(toCsv([["a\u001b[2J\0b", "\u0007=1"]])).toBe("a [2J b,' =1\r\n");
+  });
+});
+
+test("a name is whole in Slack and Markdown, and Markdown says what is at fault", () => {
+  const name = "master-3.ose.example.invalid";
+  const report = reportOf([
+    fault(`It runs on ${name}, since 12:30.`, { subjects: [{ kind: "Node", name }] }),
+  ]);
+  for (const text of [renderSlack(report, LINK), renderMarkdown(report, LINK)]) {
+    expect(text).toContain(`It runs on \`${name}\`, since 12:30.`);
+    expect(text).not.toContain("\u200b");
+  }
+  expect(renderMarkdown(report, LINK)).toContain(`At fault: Node \`${name}\``);
+});
+
+describe("one cause in many clusters", () => {
+  const names = Array.from({ length: 14 }, (_, index) => `prod-${index + 10}`);
+  const run = ({ name, role }) =>
+    role === "hosted"
+      ? [
+          fault(`${name} hashes image differently.`, { trait: "image" }),
+          ...(name === "prod-12" ? [fault("It hashes proxy differently.", { trait: "proxy" })] : []),
+        ]
+      : [];
+  const report = runCheck(
+    { id: "some-check", needs: () => [], run },
+    names.map((name) => hostedCluster(name, "4.17.15")),
+  );
+
+  test("is one bullet in Slack", () => {
+    expect(renderSlack(report, LINK).match(/^•.*/gm)).toEqual([
+      "• [critical] 14 clusters, such as prod-10: prod-10 hashes image differently.",
+      "• [critical] prod-12: It hashes proxy differently.",
+    ]);
+  });
+
+  test("is one section that names each cluster, in text, Markdown and HTML", () => {
+    const page = renderHtml(report);
+    const shown = page.slice(0, page.indexOf("What the nodes run"));
+    const text = renderText(report, { paint: (_, each) => each, columns: 80 });
+    const markdown = renderMarkdown(report, LINK);
+    expect(
+      [text.match(/^CRITICAL/gm), markdown.match(/^### /gm), shown.match(/<article>/g)].map(
+        (each) => each.length,
+      ),
+    ).toEqual([2, 2, 2]);
+    for (const name of names) for (const each of [text, markdown, shown]) expect(each).toContain(name);
+    expect(page).toContain("<summary>Each of 14 clusters</summary>");
+  });
+
+  test("is a result of another only in the clusters where it is", () => {
+    const at = (cluster, causeId, causedBy) => ({
+      id: cluster + causeId,
+      check: "c",
+      cluster,
+      causeId,
+      causedBy,
+    });
+    const findings = [
+      at("a", "stuck", ["adrain"]),
+      at("b", "stuck", ["bdrain"]),
+      at("c", "stuck"),
+      at("b", "drain"),
+      at("a", "drain"),
+    ];
+    expect(
+      rowsOf(findings).map(({ finding, clusters, depth }) => [finding.causeId, clusters.toSorted(), depth]),
+    ).toEqual([
+      ["drain", ["a", "b"], 0],
+      ["stuck", ["a", "b"], 1],
+      ["stuck", ["c"], 0],
+    ]);
   });
 });
 

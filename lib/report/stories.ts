@@ -1,6 +1,7 @@
 // Puts findings in the order in which to read them: each cause before what follows from it.
 import type { Finding } from "@/lib/cluster/check";
 import { groupBy } from "@/lib/cluster/group-by";
+import { causeIdOf } from "./groups";
 
 export interface Step {
   finding: Finding;
@@ -46,6 +47,48 @@ export function storiesOf(findings: Finding[]): Step[][] {
 
 export function causeFirst(findings: Finding[]): Step[] {
   return storiesOf(findings).flat();
+}
+
+/** A step that stands for one cause in all the clusters that have it. */
+export interface Row extends Step {
+  /** `finding` and the others like it, the worst first. */
+  alike: Finding[];
+  /** The keys of their clusters. */
+  clusters: string[];
+}
+
+/** Findings are alike if their causes are too, so that "as a result" holds for all of a row. */
+function likenessOf(findings: Finding[]): (finding: Finding) => string {
+  const known = new Map<Finding, string>();
+  for (const { finding, causes } of causeFirst(findings)) {
+    const explainedBy = new Set(causes.map((cause) => known.get(cause)));
+    known.set(finding, [causeIdOf(finding), ...[...explainedBy].sort()].join("\n"));
+  }
+  return (finding) => known.get(finding) ?? "";
+}
+
+/** As `causeFirst`, with one row for a cause that several clusters have. In a lone cluster each finding has its own. */
+export function rowsOf(findings: Finding[]): Row[] {
+  const clustersOf = (alike: Finding[]): string[] => [...new Set(alike.map(({ cluster }) => cluster))];
+  const groups = new Map<string, [Finding, ...Finding[]]>();
+  for (const alike of groupBy(findings, likenessOf(findings)).values())
+    for (const finding of alike) groups.set(finding.id, alike);
+  const shared = new Set([...new Set(groups.values())].filter((alike) => clustersOf(alike).length > 1));
+  const groupOf = (id: string): Finding[] | undefined => {
+    const alike = groups.get(id);
+    return alike && shared.has(alike) ? alike : undefined;
+  };
+  const leaderOf = (id: string): string => groupOf(id)?.[0]?.id ?? id;
+  const leaders = findings
+    .filter(({ id }) => leaderOf(id) === id)
+    .map((finding) => ({
+      ...finding,
+      causedBy: finding.causedBy && [...new Set(finding.causedBy.map(leaderOf))],
+    }));
+  return causeFirst(leaders).map((step) => {
+    const alike = groupOf(step.finding.id) ?? [step.finding];
+    return { ...step, alike, clusters: clustersOf(alike) };
+  });
 }
 
 /** The findings that share a story with one of `shown`, without those. */

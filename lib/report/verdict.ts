@@ -3,6 +3,7 @@ import { groupBy } from "@/lib/cluster/group-by";
 import { counted, listed, utc } from "@/lib/cluster/wording";
 import { describeUpdate, UPDATE_STATES } from "@/lib/updates/summary";
 import type { Report, ReportCluster } from "./report";
+import type { Row } from "./stories";
 
 export type Counts = Record<Severity | "unknown" | "passed", number>;
 
@@ -128,6 +129,19 @@ export function capturedLabel(report: Report): string {
 
 export function tagsOf({ confidence, check, bug }: Finding): string {
   return [confidence, check, bug].filter(Boolean).join(" · ");
+}
+
+/** "prod-1", or "14 clusters, such as prod-1". */
+export function placeOf({ finding, clusters }: Row, label: (key: string) => string): string {
+  const first = label(finding.cluster);
+  return clusters.length > 1 ? `${counted(clusters.length, "cluster")}, such as ${first}` : first;
+}
+
+export function atFault({ subjects }: Finding, most = Infinity): string {
+  return listed(
+    subjects.map((subject) => `${subject.kind} ${qualifiedName(subject)}`),
+    most,
+  );
 }
 
 export const TRUNCATED = "The input is cut short, so anything may be missing from this report.";

@@ -1,5 +1,5 @@
 import { counted } from "@/lib/cluster/wording";
-import { inert } from "@/lib/report/inert";
+import { inertInSlack } from "@/lib/report/inert";
 import type { CriticalFinding } from "@/lib/store/announcements";
 
 const MOST_FINDINGS = 5;
@@ -7,12 +7,12 @@ const LONGEST_LINE = 500;
 
 const ENTITIES: Record<string, string> = { "&": "&amp;", "<": "&lt;", ">": "&gt;" };
 
-/** Slack reads these three as markup, such as <!channel>, even with mrkdwn off. */
+/** Slack reads these three as markup, such as <!channel>. */
 function slackText(text: string): string {
   // By character: half of one is not valid text.
   const characters = [...text];
   const short = characters.length > LONGEST_LINE ? `${characters.slice(0, LONGEST_LINE).join("")}…` : text;
-  return inert(short).replace(/[&<>]/g, (character) => ENTITIES[character] ?? "");
+  return inertInSlack(short).replace(/[&<>]/g, (character) => ENTITIES[character] ?? "");
 }
 
 export interface Announcement {
@@ -34,5 +34,5 @@ export function slackMessage({ source, check, findings, snapshotUrl }: Announcem
     ...(left > 0 ? [`and ${counted(left, "more", "more")}`] : []),
     `${snapshotUrl}?${findings.length === 1 ? `finding=${findings[0]?.id}` : `q=${check}`}`,
   ].join("\n");
-  return { text, mrkdwn: false, unfurl_links: false };
+  return { text, mrkdwn: true, unfurl_links: false };
 }

@@ -69,6 +69,7 @@ export function FleetFilters({ overview }: { overview: FleetOverview | undefined
         label="Check"
         options={checks.map(({ check, clusters }) => [check, `${check} (${clusters})`])}
       />
+      {query.cause && <Select name="cause" label="Any cause" options={[]} />}
       <Select
         name="minVersion"
         label="From version"

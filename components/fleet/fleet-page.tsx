@@ -16,6 +16,7 @@ import { useApi } from "@/lib/api/hooks";
 import { counted, listed } from "@/lib/cluster/wording";
 import type { FleetOverview } from "@/lib/report/fleet";
 import { readQuestion } from "@/lib/report/nodes/question";
+import { CauseTable } from "./cause-table";
 import { fleetCsv } from "./fleet-csv";
 import { FleetFilters } from "./fleet-filters";
 import { useFleetQuery } from "./fleet-query";
@@ -96,6 +97,7 @@ export function FleetPage(): ReactNode {
         {Boolean(total) && <CsvButton name="fleet" rows={() => fleetCsv(query)} />}
       </div>
       <QuestionNotice q={query.q} />
+      <CauseTable query={query} />
       <Loaded query={clusters}>
         {({ items, total }) => (
           <>

@@ -6,6 +6,7 @@ export const FILTERS = [
   "q",
   "severity",
   "check",
+  "cause",
   "minVersion",
   "maxVersion",
   "versionOf",

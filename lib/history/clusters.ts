@@ -2,12 +2,15 @@
 import { supportOf } from "@/lib/release/support";
 import {
   type ClusterDetails,
+  type FleetCause,
   type FleetCluster,
+  type FleetFilters,
   type FleetQuery,
   type SearchHit,
   URGENCIES,
 } from "@/lib/report/fleet";
 import { readQuestion } from "@/lib/report/nodes/question";
+import { type CauseQuery, listCauseRows } from "@/lib/store/fleet/causes";
 import { listClusterRows, searchClusterRows, type StoredCluster } from "@/lib/store/fleet/clusters";
 import { timeOfFleet } from "@/lib/store/fleet/filters";
 import type { Database } from "@/lib/store/tables";
@@ -36,15 +39,28 @@ function fleetClusterOf(
   };
 }
 
+async function prepareFor(db: Database, scope: string, { versionOf, q }: FleetFilters): Promise<void> {
+  if (versionOf || readQuestion(q).conditions.length > 0) await fillNodeGroups(db, scope);
+}
+
 export async function listClusters(
   db: Database,
   scope: string,
   query: FleetQuery,
 ): Promise<{ total: number; items: FleetCluster[] }> {
-  if (query.versionOf || readQuestion(query.q).conditions.length > 0) await fillNodeGroups(db, scope);
+  await prepareFor(db, scope, query);
   const { total, items } = await listClusterRows(db, scope, query);
   const [staleness, time] = [await loadStaleness(db, scope), await timeOfFleet(db, scope)];
   return { total, items: items.map((item) => fleetClusterOf(item, staleness, time)) };
+}
+
+export async function listCauses(
+  db: Database,
+  scope: string,
+  query: CauseQuery,
+): Promise<{ total: number; items: FleetCause[] }> {
+  await prepareFor(db, scope, query);
+  return listCauseRows(db, scope, query);
 }
 
 export async function findCluster(
@@ -68,7 +84,7 @@ export async function searchClusters(
   q: string,
   limit: number,
 ): Promise<{ total: number; items: SearchHit[] }> {
-  if (readQuestion(q).conditions.length > 0) await fillNodeGroups(db, scope);
+  await prepareFor(db, scope, { q });
   const { total, items } = await searchClusterRows(db, scope, q, limit);
   const [staleness, time] = [await loadStaleness(db, scope), await timeOfFleet(db, scope)];
   return {

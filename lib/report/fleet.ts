@@ -84,6 +84,14 @@ export interface SearchHit extends FleetCluster {
   match: { field: string; value: string } | null;
 }
 
+/** One cause, in all the clusters that have it. Its severity and summary are its worst finding's. */
+export interface FleetCause extends Pick<OpenFinding, "check" | "severity" | "summary" | "since"> {
+  causeId: string;
+  clusters: number;
+  /** A few of them, the worst first. */
+  examples: { key: string; name: string; findingId: string }[];
+}
+
 export interface TrendStep extends Record<Severity, number> {
   start: string;
 }

@@ -49,6 +49,29 @@ export const listClusters = endpoint({
   response: z.object({ total: z.number().int(), items: z.array(fleetClusterSchema) }),
 });
 
+export const listCauses = endpoint({
+  method: "GET",
+  path: "/api/v1/fleet/causes",
+  summary: "The open findings by cause, the worst first, in the clusters that the same filters would list",
+  access: "reader",
+  query: listClusters.query
+    .omit({ sort: true, order: true })
+    .extend({ minClusters: z.coerce.number().int().min(1).max(1e6).default(1) }),
+  response: z.object({
+    total: z.number().int(),
+    items: z.array(
+      findingSchema.pick({ check: true, severity: true, summary: true }).extend({
+        causeId: z.string(),
+        since: z.string().nullable(),
+        clusters: z.number().int(),
+        examples: z
+          .array(z.object({ key: z.string(), name: z.string(), findingId: z.string() }))
+          .describe("Up to five of its clusters, the worst first"),
+      }),
+    ),
+  }),
+});
+
 export const getOverview = endpoint({
   method: "GET",
   path: "/api/v1/fleet",

@@ -34,6 +34,36 @@ onBothStores((newStore) => {
     expect(await store.findSnapshot(db, "other")).toBeUndefined();
   });
 
+  test("the list is filtered by text, and by the data that a snapshot holds", async () => {
+    const { db } = await newStore();
+    const titled = await create(db, ["a"], { title: "INC-7 100%", note: "etcd was slow!" });
+    const named = await create(db, ["b", "a"], { source: "dump_1.tar" });
+    const other = await create(db, ["c"]);
+    const summary = { verdict: "2 critical", name: "Payments", analysedWith: { builds: "v9" } };
+    await store.markReady(db, named, { ...report(""), summary });
+    const found = async (filter) =>
+      (await store.listSnapshots(db, { kinds: ["upload"], offset: 0, limit: 9, ...filter })).items.map(
+        ({ id }) => id,
+      );
+    for (const q of ["inc-7", "%", "ETCD", "slow!"]) expect(await found({ q })).toEqual([titled]);
+    for (const q of ["payments", "_"]) expect(await found({ q })).toEqual([named]);
+    for (const q of ["critical", "name", "builds", "v9"]) expect(await found({ q })).toEqual([]);
+    expect(await found({ sharesDataWith: titled })).toEqual([named]);
+    expect(await found({ sharesDataWith: other })).toEqual([]);
+  });
+
+  test("an edit is saved only over the value that its author saw", async () => {
+    const { db } = await newStore();
+    const id = await create(db, ["a"]);
+    const save = (note, seen) => store.annotateSnapshot(db, id, { note }, { note: seen });
+    expect([await save("first", null), await save("second", null), await save("third", "first")]).toEqual([
+      true,
+      false,
+      true,
+    ]);
+    expect(await store.findSnapshot(db, id)).toMatchObject({ note: "third" });
+  });
+
   test("a snapshot that cannot be stored whole leaves nothing", async () => {
     const { db } = await newStore();
     await expect(create(db, ["a", null])).rejects.toThrow(/null/i);

@@ -2,6 +2,7 @@ import { randomBytes } from "node:crypto";
 import { groupBy } from "@/lib/cluster/group-by";
 import { LATEST } from "./fleet/tables";
 import type { PackedCapture, PackedReport, ReportSummary } from "./packing";
+import { holdsDataOf, mentions } from "./snapshot-filters";
 import type { Database, SnapshotCapturesTable, SnapshotsTable } from "./tables";
 
 export interface Snapshot extends Pick<
@@ -122,13 +123,22 @@ export async function findSnapshot(db: Database, id: string): Promise<Snapshot |
 
 export async function listSnapshots(
   db: Database,
-  page: { kinds: Snapshot["kind"][]; source?: string; offset: number; limit: number },
+  page: {
+    kinds: Snapshot["kind"][];
+    source?: string;
+    q?: string;
+    sharesDataWith?: string;
+    offset: number;
+    limit: number;
+  },
 ): Promise<{ total: number; items: Snapshot[] }> {
   const listed = db
     .selectFrom("snapshots")
     .where("status", "!=", "deleted")
     .where("kind", "in", page.kinds)
-    .$if(page.source !== undefined, (query) => query.where("source", "=", page.source ?? ""));
+    .$if(page.source !== undefined, (query) => query.where("source", "=", page.source ?? ""))
+    .$if(Boolean(page.q), (query) => query.where(mentions(page.q ?? "")))
+    .$if(Boolean(page.sharesDataWith), (query) => query.where(holdsDataOf(page.sharesDataWith ?? "")));
   const { total } = await listed
     .select((select) => select.fn.countAll().as("total"))
     .executeTakeFirstOrThrow();
@@ -209,18 +219,21 @@ export async function loadReport(db: Database, id: string): Promise<Uint8Array |
   return row?.report ?? undefined;
 }
 
+/** Gives false, and changes nothing, unless the snapshot is there and still has what is `expected`. */
 export async function annotateSnapshot(
   db: Database,
   id: string,
   { pinned, ...text }: Partial<Pick<Snapshot, "title" | "note" | "pinned">>,
-): Promise<void> {
+  expected: Partial<Pick<Snapshot, "title" | "note">> = {},
+): Promise<boolean> {
   const changes = { id, ...text, ...(pinned === undefined ? {} : ({ pinned: pinned ? 1 : 0 } as const)) };
-  await db
+  const { numUpdatedRows } = await db
     .updateTable("snapshots")
     .set(changes)
-    .where("id", "=", id)
+    .where((where) => where.and({ id, ...expected }))
     .where("status", "!=", "deleted")
-    .execute();
+    .executeTakeFirstOrThrow();
+  return numUpdatedRows > 0;
 }
 
 /** Also deletes the Captures that no other snapshot names. */

@@ -86,6 +86,25 @@ test("a title and a note can be set and cleared", async () => {
       .json;
   expect(await patch({ title: "INC-1", note: "n" })).toMatchObject({ title: "INC-1", note: "n" });
   expect(await patch({ note: null })).toMatchObject({ title: "INC-1", note: null });
+  expect(await patch({ title: "INC-2", expected: { title: null } })).toMatchObject({
+    error: { code: "edited_meanwhile" },
+  });
+  expect(await patch({ note: "m", expected: { note: null } })).toMatchObject({ title: "INC-1", note: "m" });
+});
+
+test.each([
+  [`snapshots?q=${"x".repeat(301)}`, 'The value of "q" must have at most 300 characters.'],
+  ["snapshots?limit=0", 'The value of "limit" must be at least 1.'],
+  ["snapshots?limit=1.5", 'The value of "limit" must be a whole number.'],
+  ["snapshots?offset=x", 'The value of "offset" must be a number.'],
+  ["snapshots?kind=x", 'The value of "kind" must be one of upload, demo, pull, shared.'],
+  [
+    "fleet/clusters?minVersion=new",
+    'The value of "minVersion" cannot be used. Expected a version such as 4.17 or 4.17.20.',
+  ],
+])("a bad request is refused in plain words (%#)", async (path, message) => {
+  const { status, json } = await server.request(`/api/v1/${path}`);
+  expect([status, json.error]).toEqual([400, { code: "bad_request", message }]);
 });
 
 test("no planted secret reaches the store, the report or the log", async () => {

@@ -69,7 +69,15 @@ export const listSnapshots = endpoint({
   path: "/api/v1/snapshots",
   summary: "List snapshots, the newest first. Pulls are left out unless `kind` asks for them.",
   access: "reader",
-  query: z.object({ kind: kind.optional(), source: userText(2000).optional(), ...pageQuery(25, 200) }),
+  query: z.object({
+    kind: kind.optional(),
+    source: userText(2000).optional(),
+    q: userText(300).optional().describe("Part of a title, note, source or cluster's name"),
+    sharesDataWith: userText(100)
+      .optional()
+      .describe("A snapshot's id. Lists the others that hold any of its Captures"),
+    ...pageQuery(25, 200),
+  }),
   response: z.object({ total: count, items: z.array(snapshotSchema) }),
 });
 
@@ -87,15 +95,18 @@ export const getSnapshot = endpoint({
   }),
 });
 
+const details = z.object({ title: userText(200).nullable(), note: userText(10_000).nullable() }).partial();
+
 export const annotateSnapshot = endpoint({
   method: "PATCH",
   path: "/api/v1/snapshots/:id",
   summary: "Set a snapshot's title or note, or pin it so that it never expires",
   access: "editor",
   params: snapshotParams,
-  body: z
-    .object({ title: userText(200).nullable(), note: userText(10_000).nullable(), pinned: z.boolean() })
-    .partial(),
+  body: details.extend({
+    pinned: z.boolean().optional(),
+    expected: details.optional().describe("Nothing is changed unless these are still the stored values"),
+  }),
   response: snapshotSchema,
 });
 

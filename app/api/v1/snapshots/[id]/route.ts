@@ -1,3 +1,4 @@
+import { ApiError } from "@/lib/api/endpoint";
 import * as api from "@/lib/api/endpoints/snapshots";
 import { deleteSnapshot } from "@/lib/history/snapshots";
 import { isSameAnalysis } from "@/lib/report/analyse";
@@ -19,10 +20,19 @@ export const GET = route(api.getSnapshot, async ({ params, origin }, services) =
   };
 });
 
-export const PATCH = route(api.annotateSnapshot, async ({ params, body }, services) => {
-  await store.annotateSnapshot(services.db, params.id, body);
-  return requireSnapshot(services, params.id);
-});
+export const PATCH = route(
+  api.annotateSnapshot,
+  async ({ params, body: { expected, ...changes } }, services) => {
+    const isSaved = await store.annotateSnapshot(services.db, params.id, changes, expected);
+    const snapshot = await requireSnapshot(services, params.id);
+    if (isSaved) return snapshot;
+    throw new ApiError(
+      409,
+      "edited_meanwhile",
+      "Someone else has changed the title or note meanwhile. Nothing was saved.",
+    );
+  },
+);
 
 export const DELETE = route(api.deleteSnapshot, async ({ params }, services) => {
   const { id } = await requireSnapshot(services, params.id);

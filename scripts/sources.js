@@ -11,7 +11,7 @@ const SHARED = ["lib", "package.json", "package-lock.json", "tsconfig.json", "sc
 
 const TARGETS = {
   packages: { folder: "node_modules", sources: ["package-lock.json"] },
-  cli: { folder: "dist", sources: [...SHARED, "cli"] },
+  cli: { folder: "dist", sources: [...SHARED, "cli", "bin"] },
   web: {
     folder: ".next",
     sources: [
@@ -37,7 +37,8 @@ function filesIn(path) {
 export function digestOfSources(paths) {
   const hash = createHash("sha256");
   for (const file of paths.flatMap(filesIn)) {
-    if (!/\.test\.|fixtures|\.stamp$/.test(file)) hash.update(file).update(readFileSync(join(ROOT, file)));
+    if (!/\.test\.|fixtures|\.(stamp|bytecode)$/.test(file))
+      hash.update(file).update(readFileSync(join(ROOT, file)));
   }
   return hash.digest("hex");
 }

@@ -1,5 +1,7 @@
+import { readFileSync } from "node:fs";
 import { beforeAll, expect, test } from "vitest";
 import { demoArchive } from "@/lib/demo/archive";
+import { zip } from "@/test/archives";
 import { clusterVersion } from "@/test/builders";
 import { skewscope } from "@/test/server";
 
@@ -19,6 +21,17 @@ test("what could not be checked exits 0 and names a command", () => {
   const { status, stdout } = skewscope(["check", "-"], { input: JSON.stringify(clusterVersion("4.18.1")) });
   expect(status).toBe(0);
   expect(stdout).toMatch(/Could not be checked[^]*oc /);
+});
+
+test("the packages that read zip and xz are loaded when they are needed", async () => {
+  const input = await zip({
+    "version.json": JSON.stringify(clusterVersion("4.18.1")),
+    "more.tar.xz": readFileSync("lib/sources/archive/unpack/fixtures/gnu-long-names.tar.xz"),
+  });
+  const { stdout, stderr } = skewscope(["check", "-", "--format", "json"], { input });
+  expect(stderr).toBe("");
+  expect(stdout).toContain("4.18.1");
+  expect(JSON.parse(stdout).warnings).toEqual([]);
 });
 
 test("--format html is a whole page that refers to nothing else", () => {

@@ -4,6 +4,7 @@ import { gunzipSync, gzipSync } from "node:zlib";
 import type { Capture } from "@/lib/capture/capture";
 import type { Report } from "@/lib/report/report";
 import { capturedAtOf, type Counts, countsOf, nameOf, verdictOf } from "@/lib/report/verdict";
+import { maskOldReport, maskOldRoot } from "./old-secrets";
 
 export interface PackedCapture {
   digest: string;
@@ -41,7 +42,10 @@ export function unpackCapture({ body, rootTimes }: PackedCapture): Capture {
   const capture = JSON.parse(gunzipSync(body).toString()) as Capture;
   return {
     ...capture,
-    roots: capture.roots.map((root, index) => ({ ...root, capturedAt: rootTimes[index] ?? null })),
+    roots: capture.roots.map((root, index) => ({
+      ...maskOldRoot(root),
+      capturedAt: rootTimes[index] ?? null,
+    })),
   };
 }
 
@@ -60,5 +64,5 @@ export function packReport(report: Report): PackedReport {
 }
 
 export function unpackReport(body: Uint8Array): Report {
-  return JSON.parse(gunzipSync(body).toString()) as Report;
+  return JSON.parse(maskOldReport(gunzipSync(body).toString())) as Report;
 }

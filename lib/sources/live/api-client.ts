@@ -6,7 +6,7 @@ import { buffer } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
 import { promisify } from "node:util";
 import { gunzip } from "node:zlib";
-import { withoutUrlCredentials } from "@/lib/capture/credentials";
+import { maskSecrets } from "@/lib/capture/secrets";
 import packageJson from "@/package.json";
 import { type Login, logIn } from "./login";
 import { PullError } from "./pull-error";
@@ -157,7 +157,7 @@ export class ApiClient {
       kind === "Status" && typeof message === "string" ? message : (http.STATUS_CODES[status] ?? "");
     // A gateway may quote the request that it refused.
     const token = (options.headers as Record<string, string>).Authorization?.replace("Bearer ", "");
-    const safe = withoutUrlCredentials(token ? said.replaceAll(token, "[token]") : said);
+    const safe = maskSecrets(token ? said.replaceAll(token, "[token]") : said);
     return new StatusError(status, `${status} ${safe.slice(0, 400)}`);
   }
 }

@@ -1,4 +1,4 @@
-import { withoutUrlCredentials } from "@/lib/capture/credentials";
+import { maskSecrets } from "@/lib/capture/secrets";
 
 export type PullErrorCode =
   | "bad_kubeconfig"
@@ -16,6 +16,6 @@ export class PullError extends Error {
     readonly code: PullErrorCode,
     message: string,
   ) {
-    super(withoutUrlCredentials(message));
+    super(maskSecrets(message));
   }
 }

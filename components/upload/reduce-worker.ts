@@ -15,7 +15,8 @@ async function reduceFiles(files: PickedFile[]): Promise<Reduced> {
     const percent = Math.floor((100 * position) / inputBytes);
     if (percent > shown) send({ progress: (shown = percent) / 100 });
   });
-  const capture = await readInputs(inputs);
+  // The server knows whether it is one, and refuses what is of no use alone.
+  const capture = await readInputs(inputs, { isAddition: true });
   const gzipped = new Blob([JSON.stringify(capture)]).stream().pipeThrough(new CompressionStream("gzip"));
   return {
     name: capture.name,

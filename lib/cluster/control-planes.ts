@@ -50,12 +50,19 @@ export function splitControlPlanes(all: Partial<Objects>): { own: Objects; hoste
     if (!planes.has(keyOf(hosted))) planes.set(keyOf(hosted), { ...hosted, set: new ObjectSet() });
   }
 
+  // A Machine pasted without a namespace is known only by its pool's name.
+  const byPool = new Map(
+    all.NodePool?.map((pool) => [`/${pool.metadata.name}`, hostedNameIn("NodePool", pool)]),
+  );
+
   const own = new ObjectSet();
   for (const [kind, object] of eachObject(all)) {
-    const hosted = hostedNameIn(kind, object);
+    const hosted =
+      hostedNameIn(kind, object) ?? byPool.get(object.metadata.annotations?.[ANNOTATION.nodePool] ?? "");
     const plane = planes.get(hosted ? keyOf(hosted) : (object.metadata.namespace ?? ""));
     // Given its namespace, a table's row and the whole object count as copies of one another.
-    const namespace = object.metadata.namespace ?? plane?.namespace ?? undefined;
+    const implied = kind === "Machine" && plane ? controlPlaneNamespaceOf(plane) : plane?.namespace;
+    const namespace = object.metadata.namespace ?? implied ?? undefined;
     (plane?.set ?? own).add(
       kind,
       namespace === object.metadata.namespace

@@ -5,6 +5,7 @@ import { eachObject, ObjectSet } from "@/lib/capture/object-set";
 import { ANNOTATION, LABEL } from "@/lib/kube/well-known";
 import { adoptAnonymous, type ApiServer, clusterIdsOf, groupByApiServer, uidsOf } from "./api-servers";
 import { hostedClusterIdOf, type HostedObjects, splitControlPlanes } from "./control-planes";
+import { matchGuestHalf } from "./dump-halves";
 import { groupBy } from "./group-by";
 import { HostedIndex, theOnly } from "./hosted-index";
 import { mergeObjects } from "./merge-roots";
@@ -168,13 +169,12 @@ export function ownerOfServer(
       .map((uid) => index.find("uid", uid))
       .find(Boolean);
   if (byIdentity) return byIdentity;
-  const folder = server.find((root) => root.guestOf !== undefined);
-  if (!folder) return undefined;
-  const dump = folder.path.slice(0, Math.max(0, folder.path.lastIndexOf("/")));
-  return theOnly(
-    index.all.filter(
-      (hosted) =>
-        hosted.name === folder.guestOf && managementRoots(hosted).some((root) => root.path === dump),
-    ),
+  const isBeside = (hosted: HostedObjects, { guestOf, path }: Root): boolean =>
+    hosted.name === guestOf &&
+    managementRoots(hosted).some((root) => root.path === path.slice(0, Math.max(0, path.lastIndexOf("/"))));
+  const beside = server.flatMap((root) =>
+    root.guestOf === undefined ? [] : index.all.filter((hosted) => isBeside(hosted, root)),
   );
+  const owner = theOnly([...new Set(beside)]) ?? matchGuestHalf(server, index);
+  return typeof owner === "string" ? undefined : owner;
 }

@@ -4,6 +4,8 @@ export function theOnly<T>(items: T[]): T | undefined {
   return items.length === 1 ? items[0] : undefined;
 }
 
+type Clue = "id" | "namespace" | "pool" | "node" | "uid";
+
 /** Finds hosted clusters by whatever a guest's objects say about them. */
 export class HostedIndex {
   readonly #byClue = new Map<string, HostedObjects[]>();
@@ -25,11 +27,12 @@ export class HostedIndex {
     }
   }
 
+  holders(clue: Clue, value: string | undefined): HostedObjects[] {
+    return (value && this.#byClue.get(`${clue} ${value}`)) || [];
+  }
+
   /** The hosted cluster that the clue points to, unless it points to several. */
-  find(
-    clue: "id" | "namespace" | "pool" | "node" | "uid",
-    value: string | undefined,
-  ): HostedObjects | undefined {
-    return value ? theOnly(this.#byClue.get(`${clue} ${value}`) ?? []) : undefined;
+  find(clue: Clue, value: string | undefined): HostedObjects | undefined {
+    return theOnly(this.holders(clue, value));
   }
 }

@@ -89,6 +89,9 @@ function keyedContent(objects: Objects): string {
   );
 }
 
+/** Starts the key of a cluster without an id. */
+export const NO_ID = "no-id-";
+
 /**
  * For a cluster without an id. The oldest Node is the likeliest to be there next time.
  * With no uid at all the key comes from the content, so that namesakes never share a history.
@@ -96,5 +99,5 @@ function keyedContent(objects: Objects): string {
 export function fallbackKey(objects: Objects): string {
   const uid =
     uidOfOldest(objects.HostedCluster) ?? uidOfOldest(objects.Node) ?? uidOfOldest(objects.NodePool);
-  return `no-id-${digestOf(uid ?? keyedContent(objects)).slice(0, 16)}`;
+  return `${NO_ID}${digestOf(uid ?? keyedContent(objects)).slice(0, 16)}`;
 }

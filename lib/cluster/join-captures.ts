@@ -1,9 +1,12 @@
-import type { Capture, Root } from "@/lib/capture/capture";
+import type { Capture, Root, Warning } from "@/lib/capture/capture";
 import type { Objects } from "@/lib/capture/kinds";
+import { placeMachines } from "@/lib/capture/machine-pools";
 import { LABEL } from "@/lib/kube/well-known";
 import { adoptAnonymous, type ApiServer, clusterIdsOf, groupByApiServer } from "./api-servers";
 import type { Cluster, Collected, ClusterSet } from "./cluster";
 import { hostedClusterIdOf, type HostedObjects, splitControlPlanes } from "./control-planes";
+import { withoutReplacedCuts } from "./cut-archives";
+import { missingGuestWarning, strayGuestWarning } from "./dump-halves";
 import { groupBy } from "./group-by";
 import { ownerOfServer, separateGuests } from "./guests";
 import { HostedIndex } from "./hosted-index";
@@ -118,7 +121,10 @@ function hostedCluster(hosted: HostedObjects, site: Site, management: Cluster, g
 }
 
 /** Sorts API servers into guests, by the hosted cluster that they belong to, and all the others. */
-function findGuests(servers: ApiServer[]): { guests: Map<string, ApiServer[]>; others: ApiServer[] } {
+function findGuests(
+  servers: ApiServer[],
+  warnings: Warning[],
+): { guests: Map<string, ApiServer[]>; others: ApiServer[] } {
   if (servers.length < 2) return { guests: new Map(), others: servers };
   const sites = servers.map(siteOf);
   const rootsOf = new Map(sites.flatMap((site) => site.hosted.map((hosted) => [hosted, site.roots])));
@@ -136,7 +142,11 @@ function findGuests(servers: ApiServer[]): { guests: Map<string, ApiServer[]>; o
         referenceTo(owner),
         owned.map((site) => site.roots),
       );
-  return { guests, others: (byOwner.get(undefined) ?? []).map((site) => site.roots) };
+  const others = byOwner.get(undefined) ?? [];
+  if (guests.size < index.all.length)
+    for (const { roots, hosted } of others)
+      if (hosted.length === 0) warnings.push(...strayGuestWarning(roots, index));
+  return { guests, others: others.map((site) => site.roots) };
 }
 
 /** Finds a hosted cluster again after more roots have joined its management cluster. */
@@ -153,10 +163,12 @@ function makeKeysUnique(clusters: Cluster[]): void {
 }
 
 /** Joins Captures that were given together into clusters, pools and nodes. */
-export function joinCaptures(captures: Capture[]): ClusterSet {
-  const warnings = captures.flatMap((capture) => capture.warnings);
-  const { rest, guestParts } = separateGuests(captures.flatMap((capture) => capture.roots));
-  const { guests, others } = findGuests(groupByApiServer(rest, warnings));
+export function joinCaptures(given: Capture[]): ClusterSet {
+  const captures = withoutReplacedCuts(given);
+  const placed = placeMachines(captures.flatMap((capture) => capture.roots));
+  const warnings = [...captures.flatMap((capture) => capture.warnings), ...placed.warnings];
+  const { rest, guestParts } = separateGuests(placed.roots);
+  const { guests, others } = findGuests(groupByApiServer(rest, warnings), warnings);
   const looseGuests = groupBy(guestParts, (each) => referenceTo(each.owner));
 
   const clusters = adoptAnonymous(others).flatMap((roots) => {
@@ -170,6 +182,10 @@ export function joinCaptures(captures: Capture[]): ClusterSet {
       ];
       return hostedCluster(hosted, site, top, guestRoots);
     });
+    const guestless = site.hosted.filter(
+      (hosted) => ![guests, looseGuests].some((of) => of.has(referenceTo(hosted))),
+    );
+    warnings.push(...missingGuestWarning(roots, guestless));
     // `oc get hostedcluster` says nothing about the cluster that served it, so none is shown.
     if (Object.values(site.own).some((list) => list.length > 0)) return [top, ...top.hostedClusters];
     for (const hosted of top.hostedClusters) delete hosted.management;

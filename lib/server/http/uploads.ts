@@ -16,6 +16,7 @@ export async function readUpload(
   { readers, uploads }: Services,
   incoming: IncomingMessage,
   name: string,
+  isAddition = false,
 ): Promise<PackedCapture> {
   if (uploads.size >= MAX_UPLOADS) {
     throw new ApiError(
@@ -31,7 +32,7 @@ export async function readUpload(
   try {
     // A refusal stops the reading early, and still needs the connection for its answer.
     const body = streamOf(incoming.iterator({ destroyOnReturn: false }));
-    return await readers.run("read", { body, name });
+    return await readers.run("read", { body, name, isAddition });
   } catch (error) {
     if (incoming.readableAborted)
       throw new ApiError(400, "aborted", "The upload was interrupted, so nothing was stored.");

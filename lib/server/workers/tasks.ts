@@ -106,8 +106,16 @@ function summariesOf({ joined, report }: Analysis): ClusterSummary[] {
 }
 
 export const TASKS = {
-  async read({ body, name }: { body: ReadableStream<Uint8Array>; name: string }): Promise<PackedCapture> {
-    return packCapture(await readStream(body, name));
+  async read({
+    body,
+    name,
+    isAddition,
+  }: {
+    body: ReadableStream<Uint8Array>;
+    name: string;
+    isAddition?: boolean;
+  }): Promise<PackedCapture> {
+    return packCapture(await readStream(body, name, isAddition));
   },
 
   pull: pullTask,

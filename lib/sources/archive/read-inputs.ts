@@ -1,4 +1,5 @@
 import { type Capture, captureOf, type Root, type Warning } from "@/lib/capture/capture";
+import { placeMachines } from "@/lib/capture/machine-pools";
 import { InputError } from "@/lib/capture/input-error";
 import { assemble, type Assembled } from "./assemble";
 import { Collector } from "./collector";
@@ -18,6 +19,8 @@ export interface ReadOptions {
   required?: string[];
   limits?: Partial<Limits>;
   platform?: Platform;
+  /** It will be added to other input, which may have the NodePools of its Machines. */
+  isAddition?: boolean;
 }
 
 const MAX_WARNINGS = 200;
@@ -70,10 +73,11 @@ export async function readInputs(inputs: Input[], options: ReadOptions = {}): Pr
 
   const assembled = assemble(collector);
   const { roots, warnings, files } = assembled;
-  if (!roots.some(isUsable)) {
+  const alone = options.isAddition ? { roots, warnings: [] } : placeMachines(roots);
+  if (!alone.roots.some(isUsable)) {
     throw new InputError(
       "unusable_input",
-      `Nothing usable was found in ${name}. ${explain(warnings)}${EXPECTED}`,
+      `Nothing usable was found in ${name}. ${explain([...warnings, ...alone.warnings])}${EXPECTED}`,
     );
   }
   for (const path of required) requireReadable(path, assembled);

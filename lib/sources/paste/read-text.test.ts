@@ -179,11 +179,8 @@ describe("tables", () => {
     ]);
   });
 
-  test("Machines without their pools say what else to paste", () => {
-    expect(read(MACHINES)).toMatchObject({
-      roots: [],
-      warnings: [{ message: expect.stringContaining("nodepools") }],
-    });
+  test("Machines without their pools are kept, since other input may have the pools", () => {
+    expect(read(MACHINES).roots[0].objects.Machine).toHaveLength(3);
   });
 
   test("a row that was cut short is a warning, and a redacted name is a name", () => {

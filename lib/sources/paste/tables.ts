@@ -1,4 +1,5 @@
 // Finds the tables of `oc get` among prompts and prose.
+import { poolFinder } from "@/lib/capture/machine-pools";
 import { type Cells, type Header, headerOf, readRow } from "./cells";
 import { readEvent } from "./events";
 import { ELLIPSIS, type Found, type Line, noted, type Reading, take } from "./lines";
@@ -199,34 +200,15 @@ function nameClusterAfterPools(rows: Row[]): void {
   for (const row of rows) row.cells.set("CLUSTER", first.slice(0, firstDifference).join("-"));
 }
 
-/** Machines live in the control plane's namespace, which is the pool's followed by its cluster's name. */
-function poolNamespaceFor(machine: Row, pool: Row): string | undefined {
-  const suffix = `-${pool.cells.get("CLUSTER")}`;
-  if (!machine.namespace) return pool.namespace;
-  const implied = machine.namespace.endsWith(suffix) ? machine.namespace.slice(0, -suffix.length) : undefined;
-  return (pool.namespace ?? implied) === implied ? implied : undefined;
-}
-
-/** A Machine's row does not show its NodePool, but its name begins with the pool's. */
-function joinMachinesToPools(machines: Table, pools: Row[]): void {
-  const byName = new Map<string, Row[]>();
-  for (const pool of pools) byName.set(pool.name, [...(byName.get(pool.name) ?? []), pool]);
-  for (const machine of machines.rows.filter(({ cells }) => !cells.has("NODEPOOL"))) {
-    const words = machine.name.split("-");
-    const longestFirst = words.flatMap((_, cut) => byName.get(words.slice(0, -cut - 1).join("-")) ?? []);
-    const pool = longestFirst.find((each) => poolNamespaceFor(machine, each));
-    if (!pool) continue;
-    const namespace = poolNamespaceFor(machine, pool);
-    machine.namespace = `${namespace}-${pool.cells.get("CLUSTER")}`;
-    machine.cells.set("NODEPOOL", `${namespace}/${pool.name}`);
+/** One whose pool is not in this text is kept, since other input may have the pool. */
+function joinMachinesToPools(machines: Row[], pools: Row[]): void {
+  const find = poolFinder(pools.map((pool) => ({ ...pool, cluster: pool.cells.get("CLUSTER") })));
+  for (const machine of machines) {
+    const found = !machine.cells.has("NODEPOOL") && find(machine);
+    if (!found) continue;
+    machine.namespace = found.namespace;
+    machine.cells.set("NODEPOOL", found.nodePool);
   }
-  const joined = machines.rows.filter((machine) => machine.cells.has("NODEPOOL"));
-  const stray = machines.rows.find((machine) => !machine.cells.has("NODEPOOL"));
-  if (stray) {
-    const message = `${machines.rows.length - joined.length} of the Machines were left out, because their NodePool is not known. Paste \`oc get machines -A\` together with \`oc get nodepools -A\`.`;
-    machines.warnings.push({ path: stray.source, message });
-  }
-  machines.rows = joined;
 }
 
 const MASTERS_OF_A_CLUSTER = 3;
@@ -267,8 +249,8 @@ export function readTables(lines: Line[]): Reading[] {
     return [{ found: [], warnings: [{ path: stranger.source, message }] }];
   }
   for (const { rows } of ofKind("NodePool")) nameClusterAfterPools(rows);
-  const pools = ofKind("NodePool").flatMap(({ rows }) => rows);
-  for (const machines of ofKind("Machine")) joinMachinesToPools(machines, pools);
+  const rowsOf = (kind: string): Row[] => ofKind(kind).flatMap(({ rows }) => rows);
+  joinMachinesToPools(rowsOf("Machine"), rowsOf("NodePool"));
   const latest = latestRows(tables);
   const readings = tables.map((table): Reading => {
     const { type, rows, warnings, command } = table;

@@ -23,7 +23,7 @@ export const POST = route(api.createSnapshot, async ({ query, incoming, origin }
       "Files cannot be added to a frozen fleet. Upload them by themselves.",
     );
   const earlier = base ? await store.loadCaptures(services.db, base.id) : [];
-  const capture = await readUpload(services, incoming, query.name);
+  const capture = await readUpload(services, incoming, query.name, base !== undefined);
   // The new snapshot can only take the place of clusters that are in the fleet already.
   if (base?.status === "processing") await analyseSnapshot(services, base.id);
   return commitSnapshot(services, origin, {

@@ -92,7 +92,11 @@ export async function readPaths(paths: string[], onProgress?: (bytesRead: number
 }
 
 /** A body that fails, as an aborted upload does, rejects with its own error and is never taken as truncated. */
-export function readStream(body: ReadableStream<Uint8Array>, name: string): Promise<Capture> {
+export function readStream(
+  body: ReadableStream<Uint8Array>,
+  name: string,
+  isAddition = false,
+): Promise<Capture> {
   const path = name.replaceAll("/", "_");
-  return readInputs([{ path, open: () => bytesOf(body) }], { name, platform: NODE_PLATFORM });
+  return readInputs([{ path, open: () => bytesOf(body) }], { name, isAddition, platform: NODE_PLATFORM });
 }

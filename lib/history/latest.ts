@@ -3,7 +3,6 @@ import { groupBy } from "@/lib/cluster/group-by";
 import { type FindingSummary, statusIn } from "@/lib/report/cluster-state";
 import { causeIdOf } from "@/lib/report/groups";
 import { deleteLatestRows, insertLatestRows, loadShown, type Shown } from "@/lib/store/fleet/latest-rows";
-import { deletePastFindings, savePastFindings } from "@/lib/store/fleet/past-findings";
 import { deleteRanks } from "@/lib/store/fleet/screen-ranks";
 import { addTerms, dropUnusedTerms } from "@/lib/store/fleet/search-terms";
 import { dropSightings, listSightings, loadHistories, type Sighting } from "@/lib/store/fleet/sightings";
@@ -11,13 +10,13 @@ import {
   type FleetClustersTable,
   type FleetFindingsTable,
   LATEST,
-  type PastFindingsTable,
   type SightedState,
 } from "@/lib/store/fleet/tables";
 import { unpackReport } from "@/lib/store/packing";
 import { findSnapshot, loadReport } from "@/lib/store/snapshots";
 import type { Database } from "@/lib/store/tables";
 import { chooseLatest } from "./latest-sightings";
+import { recordArrival, recordRemoval, recordRestatement } from "./record";
 import { addSightings, sinceOf } from "./sightings";
 import { type ClusterSummary, MAX_TERM, summariseClusters } from "./summaries";
 import { joinUnchecked, urgencyWith, withUnchecked } from "./unchecked";
@@ -175,31 +174,13 @@ async function replaceRows(
   return findings;
 }
 
-function endedFindings(
-  { sighting: before, findings }: Shown,
-  next: Sighting | undefined,
-  open: Set<string>,
-): PastFindingsTable[] {
-  return findings.flatMap(({ finding_id, severity, since }) => {
-    if (!next || since === null || open.has(finding_id)) return [];
-    if (next.snapshotId === before.snapshotId) return [];
-    // "Add files" gave the cluster another key. The finding goes on there, so it has not ended.
-    if (!next.live && !next.state) return [];
-    const ending = { until: next.seenAt, last_seen_in: before.snapshotId, ended_in: next.snapshotId };
-    return { scope: LATEST, finding_id, severity, since, ...ending };
-  });
-}
-
 export async function addToFleet(db: Database, id: string, summaries: ClusterSummary[]): Promise<void> {
   const snapshot = await findSnapshot(db, id);
   if (snapshot?.kind !== "upload" && snapshot?.kind !== "pull") return;
   await addSightings(db, snapshot, summaries);
   const [latest, shown] = [await chooseLatest(db, id), await loadShown(db, id)];
   const findings = await replaceRows(db, [...latest.keys()], { latest, shown }, { id, summaries });
-  const open = new Set(findings.map((row) => row.finding_id));
-
-  const ended = [...shown].flatMap(([key, before]) => endedFindings(before, latest.get(key), open));
-  await savePastFindings(db, ended);
+  await recordArrival(db, id, { latest, shown }, findings);
 }
 
 /** Decides again on the latest state of a snapshot's clusters, after its sightings came from a backup. */
@@ -218,12 +199,12 @@ export async function removeFromFleet(db: Database, id: string): Promise<void> {
   // A cluster that another snapshot found to be gone stays gone, even if that snapshot has expired.
   const keys = own.filter(({ key, state }) => shown.has(key) || state === null).map(({ key }) => key);
   await replaceRows(db, keys, { latest, shown });
-  await deletePastFindings(db, id);
+  await recordRemoval(db, id, own);
 }
 
 /**
  * Shows a later analysis of the snapshot `id`, for the clusters that the fleet still takes from it. Sightings stay as
- * first reported, so a finding that new facts withdraw is not recorded as ended, and nothing is announced.
+ * first reported, and nothing is announced.
  */
 export async function restateFleet(db: Database, id: string, summaries: ClusterSummary[]): Promise<void> {
   const shown = await loadShown(db, id);
@@ -255,4 +236,5 @@ export async function restateFleet(db: Database, id: string, summaries: ClusterS
     db,
     deleted.map((row) => row.terms_id),
   );
+  await recordRestatement(db, shown, restated);
 }

@@ -106,7 +106,9 @@ onBothStores((newStore) => {
     await upload(db, 1, first);
     expect(await shown(db)).toEqual(["critical", `${HASH} since ${day(3)}`, `${SKEW} since ${day(1)}`]);
     expect(await updateRanks(db, "latest", "later", reanalysed(later))).toBe(false);
-    expect(await db.selectFrom("past_findings").selectAll().execute()).toEqual([]);
+    expect(await db.selectFrom("past_findings").selectAll().execute()).toMatchObject([
+      { outcome: "withdrawn" },
+    ]);
   });
 
   test("a finding that new rules withdraw is not counted as fixed", async () => {
@@ -115,7 +117,9 @@ onBothStores((newStore) => {
     await updateRanks(db, "latest", "later", reanalysed(reportOf(day(1), [cluster("a")])));
     expect(await shown(db)).toEqual(["clear"]);
     await upload(db, 2, cluster("a"));
-    expect(await db.selectFrom("past_findings").selectAll().execute()).toEqual([]);
+    expect(await db.selectFrom("past_findings").selectAll().execute()).toMatchObject([
+      { outcome: "withdrawn" },
+    ]);
   });
 
   test("a later analysis of a snapshot that was replaced meanwhile is dropped", async () => {

@@ -11,14 +11,11 @@ import { listUnranked, type Ranking, replaceRanks, type ScreenRanks } from "@/li
 import { LATEST } from "@/lib/store/fleet/tables";
 import type { Database } from "@/lib/store/tables";
 import { restateFleet } from "./latest";
+import { rulesOf } from "./rules";
 import type { ClusterSummary } from "./summaries";
 
 /** With `clusters`, it also renews the latest fleet's table. */
 export type Reanalysis = Ranking & { clusters?: ClusterSummary[] };
-
-export function rulesOf({ skewscope, catalogue, builds }: Report["analysedWith"]): string {
-  return `${skewscope} ${catalogue} ${builds}`;
-}
 
 function ranksOf({ cluster, state }: ClusterWithState, drawable: Screen[]): ScreenRanks {
   return SCREENS.flatMap((screen) => {

@@ -3,8 +3,11 @@ import { type ClusterState, type FindingHeadline, statesOf, statusIn } from "./c
 import { type Change, changesBetween } from "./compare-clusters";
 import type { Report } from "./report";
 
-/** "not-collected" is a finding that the later snapshot could not look for. It may well be there still. */
-export const OUTCOMES = ["new", "fixed", "not-collected", "unchanged"] as const;
+/**
+ * "not-collected" is a finding that the later snapshot could not look for. It may well be there still.
+ * "withdrawn" went when the release facts or the rules changed, which only the server's record can tell.
+ */
+export const OUTCOMES = ["new", "fixed", "not-collected", "withdrawn", "unchanged"] as const;
 export type Outcome = (typeof OUTCOMES)[number];
 
 export interface ComparedFinding extends FindingHeadline {
@@ -49,6 +52,12 @@ export function compareFindings(
   return [...open, ...ended];
 }
 
+export function byOutcome(a: ComparedFinding, b: ComparedFinding): number {
+  const rank = ({ outcome, severity }: ComparedFinding): number =>
+    OUTCOMES.indexOf(outcome) * SEVERITIES.length + SEVERITIES.indexOf(severity);
+  return rank(a) - rank(b);
+}
+
 /** Clusters are matched by key. With `only`, the others are left out. */
 export function compareReports(earlier: Report, later: Report, only?: string): Comparison {
   const byKey = (report: Report): Map<string, ReturnType<typeof statesOf>[number]> =>
@@ -63,10 +72,8 @@ export function compareReports(earlier: Report, later: Report, only?: string): C
       changes: changesBetween(before?.cluster, after?.cluster).map((change) => ({ ...change, ...where })),
     };
   });
-  const rank = ({ outcome, severity }: ComparedFinding): number =>
-    OUTCOMES.indexOf(outcome) * SEVERITIES.length + SEVERITIES.indexOf(severity);
   return {
-    findings: compared.flatMap((each) => each.findings).sort((a, b) => rank(a) - rank(b)),
+    findings: compared.flatMap((each) => each.findings).sort(byOutcome),
     changes: compared.flatMap((each) => each.changes),
     inCommon: keys.filter((key) => befores.has(key) && afters.has(key)).length,
   };

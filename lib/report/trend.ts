@@ -1,4 +1,5 @@
 import type { Severity } from "@/lib/cluster/check";
+import type { Ending } from "./changes";
 import type { FleetOverview } from "./fleet";
 
 const HOUR = 3_600_000;
@@ -6,14 +7,14 @@ const STEPS = 30;
 const STEP_HOURS = [1, 6, 24];
 const LONGEST_STEP_HOURS = 7 * 24;
 
-/** How far back the chart can reach. */
-export const TREND_DAYS = (STEPS * LONGEST_STEP_HOURS) / 24;
-
 export interface Span {
   severity: Severity;
   since: string;
   /** Null while they are open. */
   until: string | null;
+  outcome?: Ending | null;
+  /** For those that were out of sight from `until`: when their outcome became known. */
+  settledAt?: string | null;
   count: number;
 }
 
@@ -31,11 +32,14 @@ export function trendOf(spans: Span[], end: string | null): FleetOverview["trend
     critical: 0,
     warning: 0,
     info: 0,
+    notCollected: 0,
   }));
   const stepAt = (time: string): number => Math.floor((Date.parse(time) - origin) / length);
-  for (const { severity, since, until, count } of spans) {
-    const open = steps.slice(Math.max(0, stepAt(since)), Math.max(0, stepAt(until ?? end) + 1));
-    for (const step of open) step[severity] += count;
+  const after = (time: string): number => Math.max(0, stepAt(time) + 1);
+  for (const { severity, since, until, outcome, settledAt, count } of spans) {
+    for (const step of steps.slice(Math.max(0, stepAt(since)), after(until ?? end))) step[severity] += count;
+    if (until && (settledAt || outcome === "not-collected"))
+      for (const step of steps.slice(after(until), after(settledAt ?? end))) step.notCollected += count;
   }
   return { stepHours, steps };
 }

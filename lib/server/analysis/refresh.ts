@@ -1,6 +1,7 @@
 // Brings a fleet's rows up to date after an upgrade, added facts or builds, an import or a deletion.
 import { setTimeout } from "node:timers/promises";
-import { rulesOf, updateRanks } from "@/lib/history/screen-ranks";
+import { rulesOf } from "@/lib/history/rules";
+import { updateRanks } from "@/lib/history/screen-ranks";
 import { analysedWith } from "@/lib/report/analyse";
 import { knowledgeWith } from "@/lib/report/knowledge";
 import { VERSION } from "@/lib/report/version";

@@ -1,7 +1,7 @@
 import { setImmediate } from "node:timers/promises";
+import { forgetOldChanges } from "@/lib/history/changes";
+import { fillRecord } from "@/lib/history/record-replay";
 import { expireSnapshot } from "@/lib/history/snapshots";
-import { TREND_DAYS } from "@/lib/report/trend";
-import { forgetPastFindings } from "@/lib/store/fleet/past-findings";
 import { expireProposals } from "@/lib/store/proposals";
 import type { Snapshot } from "@/lib/store/snapshots";
 import type { Services } from "../services";
@@ -19,6 +19,8 @@ export function expiryOf(
 }
 
 export async function expirePulls({ db, log, settings }: Services): Promise<void> {
+  // No pull may go before the record has what it showed.
+  await fillRecord(db);
   const cutOff = new Date(Date.now() - settings.keepPulls * DAY);
   let snapshot;
   while ((snapshot = await expireSnapshot(db, cutOff))) {
@@ -26,6 +28,6 @@ export async function expirePulls({ db, log, settings }: Services): Promise<void
     // SQLite blocks this thread, so requests get a turn between deletions.
     await setImmediate();
   }
-  await forgetPastFindings(db, new Date(Date.now() - TREND_DAYS * DAY));
+  await forgetOldChanges(db);
   await expireProposals(db, new Date(Date.now() - KEEP_PROPOSAL_DAYS * DAY));
 }

@@ -93,8 +93,9 @@ export async function loadSpans(db: Database, scope: string): Promise<Span[]> {
     .execute();
   const past = await db
     .selectFrom("past_findings")
-    .select(["severity", "since", "until", count])
+    .select(["severity", "since", "until", "outcome", "settled_at as settledAt", count])
     .where("scope", "=", scope)
+    .where("since", "!=", "")
     // Leaves out one that only went uncollected for a while: it is open again, and counted above from the same start.
     .where(({ not, exists, selectFrom }) =>
       not(
@@ -107,7 +108,7 @@ export async function loadSpans(db: Database, scope: string): Promise<Span[]> {
         ),
       ),
     )
-    .groupBy(["severity", "since", "until"])
+    .groupBy(["severity", "since", "until", "outcome", "settled_at"])
     .execute();
   return [...open.map((span) => ({ ...span, until: null })), ...past];
 }

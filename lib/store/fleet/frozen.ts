@@ -35,7 +35,16 @@ const COLUMNS = {
     "last_seen_in",
   ],
   screen_ranks: ["cluster_key", "screen", "rank", "source", "name", "terms_id"],
-  past_findings: ["finding_id", "severity", "since", "until", "last_seen_in", "ended_in"],
+  past_findings: [
+    "finding_id",
+    "severity",
+    "since",
+    "until",
+    "last_seen_in",
+    "ended_in",
+    "outcome",
+    "settled_at",
+  ],
 };
 
 type Origin = Pick<FleetClustersTable, "live" | "source" | "stale" | "snapshot_id" | "seen_at">;

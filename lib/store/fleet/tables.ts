@@ -1,6 +1,8 @@
 import type { Screen, Severity } from "@/lib/cluster/check";
+import type { Ending } from "@/lib/report/changes";
 import type { ClusterState } from "@/lib/report/cluster-state";
 import type { NodeGroup } from "@/lib/report/nodes/groups";
+import type { ClusterVersionsTable, RecordGapsTable } from "./cluster-versions";
 
 /** The scope of the fleet as it is now. A frozen fleet has its snapshot's id for a scope. */
 export const LATEST = "latest";
@@ -90,7 +92,7 @@ export interface FleetFindingsTable {
   carried?: string | null;
 }
 
-/** Findings that have left the fleet, for the chart of findings over time. */
+/** Findings that are no longer open. They outlive the snapshots that they are from. */
 export interface PastFindingsTable {
   scope: string;
   finding_id: string;
@@ -100,6 +102,15 @@ export interface PastFindingsTable {
   /** The snapshots on either side of `until`. */
   last_seen_in: string;
   ended_in: string;
+  /** Release 0.1.0 recorded none of what follows, and a frozen fleet has only what its chart needs. */
+  outcome?: Ending | null;
+  /** For one that was out of sight from `until`: when its outcome became known, and from which snapshot. */
+  settled_at?: string | null;
+  settled_in?: string | null;
+  cluster_key?: string | null;
+  cluster_name?: string | null;
+  /** JSON: a FindingSummary. */
+  finding?: string | null;
 }
 
 export interface SearchTermsTable {
@@ -125,6 +136,8 @@ export interface FleetTables {
   fleet_findings: FleetFindingsTable;
   screen_ranks: ScreenRanksTable;
   past_findings: PastFindingsTable;
+  cluster_versions: ClusterVersionsTable;
+  record_gaps: RecordGapsTable;
   search_terms: SearchTermsTable;
   node_groups: NodeGroupsTable;
   fleet_lock: { scope: string };

@@ -1,0 +1,92 @@
+// Reads from the lasting record what changed in a period.
+import { type Changes, changesDuring, type Period, type Run, type VersionFact } from "@/lib/report/changes";
+import { CHECKS } from "@/lib/report/checks";
+import {
+  findFirstVersion,
+  forgetOldVersions,
+  listRecordGaps,
+  listVersionsDuring,
+} from "@/lib/store/fleet/cluster-versions";
+import { listOpenFindings } from "@/lib/store/fleet/open-findings";
+import { listOrigins } from "@/lib/store/fleet/origins";
+import { type Ended, forgetPastFindings, listRunsDuring } from "@/lib/store/fleet/past-findings";
+import { LATEST } from "@/lib/store/fleet/tables";
+import type { Database } from "@/lib/store/tables";
+import { findingOf, isExplained } from "./endings";
+import { loadStaleness } from "./stale";
+
+/** Long enough to set a month beside the same one of the year before. */
+const KEEP_DAYS = 400;
+
+const cutOff = (): Date => new Date(Date.now() - KEEP_DAYS * 86_400_000);
+
+export async function forgetOldChanges(db: Database): Promise<void> {
+  await forgetPastFindings(db, cutOff());
+  await forgetOldVersions(db, cutOff());
+}
+
+const titleOf = (id: string): string => CHECKS.find((check) => check.id === id)?.title ?? id;
+
+function runOf(row: Ended): Run {
+  const { pools, workloads, ...headline } = findingOf(row);
+  return {
+    ...headline,
+    cluster: row.cluster_key,
+    clusterName: row.cluster_name,
+    since: row.since || null,
+    end: { outcome: row.outcome, until: row.until, settledAt: row.settled_at ?? null },
+  };
+}
+
+async function coverageOf(db: Database): Promise<Pick<Changes, "completeFrom" | "filling">> {
+  const [gaps, first, firstPull] = [
+    await listRecordGaps(db),
+    await findFirstVersion(db),
+    await findFirstVersion(db, { live: true }),
+  ];
+  const kept = cutOff().toISOString();
+  const bounds = [first, firstPull && firstPull < kept && kept, ...gaps.map((gap) => gap.complete_from)];
+  return {
+    completeFrom:
+      bounds
+        .flatMap((time) => time || [])
+        .sort()
+        .at(-1) ?? null,
+    filling: gaps.some((gap) => gap.filled_to !== null),
+  };
+}
+
+export async function loadChanges(db: Database, period: Period, limit: number): Promise<Changes> {
+  const { from, to } = period;
+  const open = (await listOpenFindings(db)).map((row): Run => ({
+    id: row.finding_id,
+    check: row.check_id,
+    causeId: row.cause_id,
+    severity: row.severity,
+    summary: row.summary,
+    cluster: row.cluster_key,
+    clusterName: row.name,
+    since: row.since,
+    unchecked: row.unchecked === 1 || undefined,
+  }));
+  const past = await listRunsDuring(db, from, to);
+  const facts = (await listVersionsDuring(db, from, to)).map(
+    ({ cluster_key, name, at, presence, version, pools }): VersionFact => ({
+      cluster: cluster_key,
+      clusterName: name,
+      at,
+      presence,
+      version,
+      pools: JSON.parse(pools) as VersionFact["pools"],
+    }),
+  );
+  const openIds = new Set(open.map(({ id }) => id));
+  const { isStale } = await loadStaleness(db, LATEST);
+  return {
+    ...changesDuring(period, [...open, ...past.filter(isExplained).map(runOf)], facts, { limit, titleOf }),
+    ...(await coverageOf(db)),
+    unexplained: past.filter((row) => !isExplained(row) && row.until <= to && !openIds.has(row.finding_id))
+      .length,
+    stale: (await listOrigins(db, LATEST)).filter((row) => isStale(row) && row.seen_at < to).length,
+  };
+}

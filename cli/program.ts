@@ -1,6 +1,7 @@
 import { Command, CommanderError } from "commander";
 import { printable } from "@/lib/report/render-text";
 import { VERSION } from "@/lib/report/version";
+import { failOnLostOutput } from "./terminal";
 
 function throwInsteadOfExiting(command: Command): void {
   command.exitOverride().showHelpAfterError("Add --help to see the usage.");
@@ -16,10 +17,7 @@ export async function run(commands: Command[]): Promise<void> {
   for (const command of commands) program.addCommand(command);
   throwInsteadOfExiting(program);
 
-  // `skewscope check | head` closes the pipe early, which is no failure.
-  process.stdout.on("error", (error: NodeJS.ErrnoException) =>
-    process.exit(error.code === "EPIPE" ? undefined : 2),
-  );
+  failOnLostOutput();
 
   // A manifest leaves a variable empty to mean "not set". Commander would let it override the flag's default.
   for (const [name, value] of Object.entries(process.env))

@@ -1,4 +1,5 @@
-import { styleText } from "node:util";
+import { fstatSync, writeFileSync } from "node:fs";
+import { getSystemErrorMap, styleText } from "node:util";
 import type { Warning } from "@/lib/capture/capture";
 import { printable, type Style, type Terminal } from "@/lib/report/render-text";
 
@@ -18,6 +19,27 @@ export function terminal(): Terminal {
     paint: (style, text) => (coloured ? styleText(STYLES[style], text) : text),
     columns: process.stdout.columns || 110,
   };
+}
+
+/** Makes every command exit with 2 if standard output does not take all that is written to it. */
+export function failOnLostOutput(): void {
+  const { stdout } = process;
+  // Node.js writes to a file once, and ignores how little of it a disk that is filling up took.
+  if (fstatSync(stdout.fd).isFile())
+    stdout._write = (chunk: Buffer, _encoding, done) => {
+      try {
+        writeFileSync(stdout.fd, chunk);
+      } catch (error) {
+        return done(error as Error);
+      }
+      done();
+    };
+  stdout.on("error", ({ code, errno = 0, message }: NodeJS.ErrnoException) => {
+    // `skewscope check | head` closes the pipe early, which is no failure.
+    if (code === "EPIPE") process.exit();
+    console.error(`error: The output is incomplete: ${getSystemErrorMap().get(errno)?.[1] ?? message}.`);
+    process.exit(2);
+  });
 }
 
 export function printJson(value: unknown): void {

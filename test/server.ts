@@ -9,7 +9,7 @@ import { ensureBuilt } from "./fresh-build";
 
 ensureBuilt("cli");
 
-const BIN = fileURLToPath(new URL("../bin/skewscope.js", import.meta.url));
+export const BIN = fileURLToPath(new URL("../bin/skewscope.js", import.meta.url));
 
 /** Without the settings of whoever runs the tests, which could point at a real store or cluster. */
 const cleanEnv = Object.fromEntries(

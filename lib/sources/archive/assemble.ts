@@ -13,10 +13,12 @@ import {
   isDataFile,
   isInResourceFolder,
   isWithin,
+  mustGatherTree,
   nameOf,
   placeOf,
 } from "./layout";
 import type { Trees } from "./trees";
+import { joinAdvice } from "./unpack/other-formats";
 
 const STAND_INS = /x-(ipv[46]|mac)-\d{10}-x|domain\d{10}|\bobfuscated\.com|xxx\.xxx\.xxx\.xxx/;
 const WORST_FIRST: CoverageState[] = ["unreadable", "read", "forbidden", "absent"];
@@ -37,6 +39,7 @@ function isInput(file: FileReading, trees: Trees): boolean {
   const tree = trees.around(file.path);
   if (tree === undefined || file.holds === "capture") return true;
   if (trees.layoutOf(tree) === "gather-extra") return false;
+  if (file.isUnopened) return mustGatherTree(file.path) !== tree;
   const isAtTop = folderOf(file.path) === tree;
   if (file.holds === "objects") return !trees.isBallast(file.path);
   if (file.holds === "text") return isAtTop && !file.path.endsWith(".log");
@@ -119,7 +122,8 @@ function cutWarning({ path, cause, lastFile }: Cut): Warning {
         .slice(-3)
         .join("/")}`
     : "No file was read";
-  return { path, message: `The archive is truncated or damaged: ${cause}. ${stop}.`, truncated: true };
+  const message = `The archive is truncated or damaged: ${joinAdvice(path) ?? cause}. ${stop}.`;
+  return { path, message, truncated: true };
 }
 
 /** must-gather-clean leaves a watermark beside the tree. Its stand-ins show even where that was not passed on. */

@@ -7,7 +7,7 @@ import { folderOf, insightsFile, type Place, placeOf } from "./layout";
 import { enforce, type Limits } from "./limits";
 import { forbiddenIn, latestTimeIn, startupIn } from "./logs";
 import { messagesIn } from "./machine-config-logs";
-import { looseRoot, readFile, type Reading, unreadable, unrecognised } from "./read-file";
+import { looseRoot, readFile, type Reading, unopened, unrecognised } from "./read-file";
 import type { ParseContext } from "./text/documents";
 import { QuickYaml } from "./text/quick-yaml";
 import { Trees } from "./trees";
@@ -40,6 +40,8 @@ export interface Cut {
 const HEAD_BYTES = 64 * 1024;
 const NOTE_BYTES = 4 * 2 ** 20;
 const LOG = /\.log([.-][\w.-]*)?$/;
+const LINK =
+  "it is a link, and links are not followed. Give what it points to, or copy that in with `cp -rL` or `tar -h --hard-dereference`";
 const CI_EVENTS = /(^|\/)events\.json(\.gz)?$/;
 
 function expectedKind(path: string, place: Place): Kind | undefined {
@@ -99,10 +101,17 @@ export class Collector implements Visitor {
     if (place.role === "operator-log") this.#keepStartup(file, place, head);
   }
 
+  linked(file: FoundFile): void {
+    const place = placeOf(file.path);
+    if (place.role === "ignored" || LOG.test(file.path)) return;
+    // A link in place of a folder is named like no file of a kind.
+    const kind = place.role === "resource" ? place.kind : expectedKind(file.path, place);
+    this.#keep(file, unopened(file.path, LINK, kind));
+  }
+
   damaged(file: FoundFile, cause: string, isArchive: boolean): void {
     const { path, archives } = file;
-    if (!isArchive)
-      return this.#keep(file, unreadable(path, `Not read: ${cause}.`, expectedKind(path, placeOf(path))));
+    if (!isArchive) return this.#keep(file, unopened(path, cause, expectedKind(path, placeOf(path))));
     this.cuts.push({ path, archives, cause, lastFile: this.#lastFile === path ? undefined : this.#lastFile });
   }
 

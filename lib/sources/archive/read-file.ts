@@ -24,6 +24,7 @@ import {
 } from "./text/objects";
 import { looksLikeJson } from "./text/parse";
 import { type ByteReader, concat } from "./unpack/bytes";
+import { unpackAdvice } from "./unpack/other-formats";
 import { TAR_BLOCK } from "./unpack/tar";
 import type { FoundFile } from "./unpack/walk";
 
@@ -32,6 +33,8 @@ export interface Reading {
   roots: Root[];
   warnings: Warning[];
   capture?: Capture;
+  /** It may hold anything, whatever its name. */
+  isUnopened?: boolean;
   /** The kinds of the objects in it that no check reads. */
   unusedKinds?: string[];
 }
@@ -59,6 +62,15 @@ export function unreadable(path: string, message: string, kind?: Kind): Reading 
     roots: kind ? [looseRoot(builder, path)] : [],
     warnings: [{ path, message }],
   };
+}
+
+export function unopened(path: string, cause: string, kind?: Kind): Reading {
+  return { ...unreadable(path, `Not read: ${cause}.`, kind), isUnopened: true };
+}
+
+function notText(head: Uint8Array, path: string, kind?: Kind): Reading {
+  const advice = unpackAdvice(head, path);
+  return advice ? unopened(path, advice, kind) : { ...unreadable(path, NOT_UTF8, kind), isUnopened: true };
 }
 
 export function unrecognised(path: string): Reading {
@@ -192,7 +204,7 @@ export async function readFile(
 ): Promise<Reading> {
   const { path, size = 0 } = file;
   const head = await content.peek(HEAD_BYTES);
-  if (head.includes(0)) return unreadable(path, NOT_UTF8, expected);
+  if (head.includes(0)) return notText(head, path, expected);
   const isStructured = expected !== undefined || STRUCTURED.test(withoutControlCodes(lenient.decode(head)));
   if (isStructured) enforce(context.limits, "fileBytes", size, path);
   else if (file.archives.length > 0 && head.length === HEAD_BYTES && !readText(lenient.decode(head), path)) {
@@ -205,7 +217,7 @@ export async function readFile(
     chunks.push(chunk);
   }
   const text = utf8(concat(chunks.splice(0)));
-  if (text === undefined) return unreadable(path, NOT_UTF8, expected);
+  if (text === undefined) return notText(head, path, expected);
   try {
     return readFileText(withoutControlCodes(text), content.position, path, context, expected);
   } catch (error) {

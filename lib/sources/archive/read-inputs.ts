@@ -2,7 +2,7 @@ import { type Capture, captureOf, type Root, type Warning } from "@/lib/capture/
 import { placeMachines } from "@/lib/capture/machine-pools";
 import { InputError } from "@/lib/capture/input-error";
 import { assemble, type Assembled } from "./assemble";
-import { Collector } from "./collector";
+import { Collector, type FileReading } from "./collector";
 import { isWithin, placeOf } from "./layout";
 import { LIMITS, type Limits } from "./limits";
 import { type Platform, WEB_PLATFORM } from "./unpack/codecs";
@@ -39,10 +39,21 @@ function explain(warnings: Warning[]): string {
     .join("");
 }
 
-function isUsable({ coverage, objects }: Root): boolean {
+function hasObjects({ objects }: Root): boolean {
+  return Object.keys(objects).length > 0;
+}
+
+function isUsable(root: Root): boolean {
   return (
-    Object.keys(objects).length > 0 ||
-    Object.values(coverage).some((state) => state === "read" || state === "absent")
+    hasObjects(root) || Object.values(root.coverage).some((state) => state === "read" || state === "absent")
+  );
+}
+
+/** An archive's few empty lists are too small to be compressed, and so can be read where nothing else can. */
+function isAllLost(files: FileReading[]): boolean {
+  return (
+    files.some(({ isUnopened }) => isUnopened) &&
+    files.every(({ holds, roots }) => holds !== "text" && holds !== "capture" && !roots.some(hasObjects))
   );
 }
 
@@ -51,7 +62,7 @@ function requireReadable(path: string, { files, warnings }: Assembled): void {
   const problems = warnings.filter((warning) => isWithin(warning.path, path));
   const isBroken =
     inside.some((file) => file.holds === "unreadable") || problems.some((each) => each.truncated);
-  if (isBroken && !inside.some((file) => file.roots.some(isUsable))) {
+  if (isAllLost(inside) || (isBroken && !inside.some((file) => file.roots.some(isUsable)))) {
     throw new InputError("unusable_input", explain(problems).trim());
   }
 }
@@ -74,7 +85,7 @@ export async function readInputs(inputs: Input[], options: ReadOptions = {}): Pr
   const assembled = assemble(collector);
   const { roots, warnings, files } = assembled;
   const alone = options.isAddition ? { roots, warnings: [] } : placeMachines(roots);
-  if (!alone.roots.some(isUsable)) {
+  if (!alone.roots.some(isUsable) || isAllLost(files)) {
     throw new InputError(
       "unusable_input",
       `Nothing usable was found in ${name}. ${explain([...warnings, ...alone.warnings])}${EXPECTED}`,

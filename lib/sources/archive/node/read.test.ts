@@ -32,11 +32,19 @@ test("names sources from the folder that holds every path, and no higher", async
   expect((await readPaths([paths[0], paths[0]])).name).toBe("nodes.yaml");
 });
 
-test("follows no link inside a folder", async () => {
+test("follows no link inside a folder, and names each", async () => {
   write({ ...under("mg", inspectTree([node("a")])), "outside.yaml": yaml(node("outside")) });
   symlinkSync(join(folder, "outside.yaml"), join(folder, "mg/link.yaml"));
   symlinkSync(folder, join(folder, "mg/loop"));
-  expect(names(await readPaths([join(folder, "mg")]), "Node")).toEqual(["a"]);
+  symlinkSync(join(folder, "outside.yaml"), join(folder, "mg/cluster-scoped-resources/core/nodes/b.yaml"));
+  const capture = await readPaths([join(folder, "mg")]);
+  expect(names(capture, "Node")).toEqual(["a"]);
+  expect(capture.roots[0].coverage.Node).toBe("unreadable");
+  expect(capture.warnings.map(({ path }) => path)).toEqual([
+    "mg/cluster-scoped-resources/core/nodes/b.yaml",
+    "mg/link.yaml",
+    "mg/loop",
+  ]);
 });
 
 test("refuses a named path that cannot be read, even beside one that can", async () => {

@@ -34,6 +34,7 @@ function inputsIn(folder: string, path: string): Input[] {
     return readdirSync(folder, { withFileTypes: true }).flatMap((entry) => {
       const [file, inner] = [join(folder, entry.name), `${path}/${entry.name}`];
       if (entry.isDirectory()) return inputsIn(file, inner);
+      if (entry.isSymbolicLink()) return [{ ...fileInput(file, inner, false), isLink: true }];
       return entry.isFile() ? [fileInput(file, inner, true)] : [];
     });
   } catch {

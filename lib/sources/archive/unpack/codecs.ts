@@ -1,5 +1,7 @@
 import { type Bytes, bytesOf, DamagedError, streamOf } from "./bytes";
 import { type Seekable, seekableBlob } from "./entry";
+import { withoutTextAfterXz } from "./last-words";
+import { unxzAdvice } from "./other-formats";
 
 export type Decoder = (compressed: Bytes) => Bytes;
 
@@ -32,11 +34,20 @@ export const WEB_PLATFORM: Platform = {
 
 export const inflate = decompressionStream("deflate-raw");
 
-export async function loadUnxz(): Promise<Decoder> {
+/** The library's word for a stream whose headers are sound, and ask for something that it lacks. */
+const XZ_OPTIONS_ERROR = /error code 6$/;
+
+export async function loadUnxz(path: string): Promise<Decoder> {
   const library = await import("xz-decompress");
   // It is CommonJS: Node.js puts its exports under `default`, and bundlers do not.
   const { XzReadableStream } = library.default ?? library;
-  return (compressed) => bytesOf(new XzReadableStream(streamOf(compressed)));
+  return async function* (compressed) {
+    try {
+      yield* bytesOf(new XzReadableStream(streamOf(withoutTextAfterXz(compressed))));
+    } catch (error) {
+      throw XZ_OPTIONS_ERROR.test(String(error)) ? new DamagedError(unxzAdvice(path)) : error;
+    }
+  };
 }
 
 /** Tells a decoder's own failure, which is damage, from one of its source, such as an aborted upload. */
@@ -52,8 +63,9 @@ export async function* decode(decoder: Decoder, compressed: Bytes): Bytes {
   }
   try {
     yield* decoder(watched());
-  } catch {
-    throw sourceFailure ?? new DamagedError("its compressed data ends early or is damaged");
+  } catch (error) {
+    if (sourceFailure || error instanceof DamagedError) throw sourceFailure ?? error;
+    throw new DamagedError("its compressed data ends early or is damaged");
   }
   if (sourceFailure) throw sourceFailure;
 }

@@ -8,6 +8,8 @@ export interface Entry {
   size?: number;
   /** Set by a zip, whose entries are larger than their share of it. */
   isCompressed?: boolean;
+  /** A symbolic or hard link. It is never opened, since it could point anywhere. */
+  isLink?: boolean;
   /** In milliseconds, where an archive records it. */
   modified?: number;
   /** Present when the file can be read in any order, as a zip must be. */

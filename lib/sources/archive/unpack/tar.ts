@@ -8,6 +8,7 @@ const MAX_METADATA_BYTES = 2 ** 20;
 /** tar pads to a whole record, which is 10 KiB unless it is told otherwise. */
 const MAX_PADDING_BYTES = 2 ** 20;
 const FILE_TYPES = ["0", "", "7"];
+const LINK_TYPES = ["1", "2"];
 const PAX = "x";
 const GNU_LONG_NAME = "L";
 
@@ -76,7 +77,7 @@ async function requireEnd(reader: ByteReader): Promise<void> {
   }
 }
 
-/** Folders, links and devices are listed without a path, so that they count as entries and are never read. */
+/** Folders and devices are listed without a path, so that they count as entries and are never read. */
 export async function* tarEntries(reader: ByteReader): AsyncGenerator<Entry> {
   let overrides: Overrides = {};
   for (;;) {
@@ -89,9 +90,11 @@ export async function* tarEntries(reader: ByteReader): AsyncGenerator<Entry> {
     const describesNext = type === PAX || type === GNU_LONG_NAME;
     const size = (describesNext ? undefined : overrides.size) ?? numberAt(header, 124, 12);
     const end = reader.position + size;
-    const path = FILE_TYPES.includes(type) ? (overrides.path ?? nameIn(header)) : "";
-    overrides = describesNext ? await readOverrides(reader, type, size) : {};
-    yield { path, size, modified: numberAt(header, 136, 12) * 1000, open: () => reader.until(end) };
+    const isLink = LINK_TYPES.includes(type);
+    const path = isLink || FILE_TYPES.includes(type) ? (overrides.path ?? nameIn(header)) : "";
+    // GNU tar puts a link's long target, of type K, between its long name and the link itself.
+    if (type !== "K") overrides = describesNext ? await readOverrides(reader, type, size) : {};
+    yield { path, size, isLink, modified: numberAt(header, 136, 12) * 1000, open: () => reader.until(end) };
     await reader.skipTo(Math.ceil(end / TAR_BLOCK) * TAR_BLOCK);
   }
 }

@@ -3,11 +3,12 @@ import { randomBytes } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { gzipSync } from "node:zlib";
 import { describe, expect, test } from "vitest";
-import { inputs, inspectTree, names, tar, tarGz, under, yaml, zip } from "@/test/archives";
+import { inputs, inspectTree, list, names, tar, tarGz, under, yaml, zip } from "@/test/archives";
 import { node } from "@/test/builders";
 import { NODE_PLATFORM } from "../node/platform";
 import { readInputs } from "../read-inputs";
 import { WEB_PLATFORM } from "./codecs";
+import { allowingTextAfter } from "./last-words";
 
 const fixture = (name) => readFileSync(new URL(`fixtures/${name}`, import.meta.url));
 const tree = under(`${"long-".repeat(30)}name`, inspectTree([node("a"), node("b")]));
@@ -41,10 +42,61 @@ describe.each([
     expect(await read(await pack(), 7)).toEqual(capture);
   });
 
-  test("reads tar.xz with GNU long names, and no link", async () => {
+  test("reads tar.xz with GNU long names, and names its link", async () => {
     const capture = await read(fixture("gnu-long-names.tar.xz"), 50);
     expect(names(capture, "Node")).toEqual(["worker-0"]);
-    expect(capture.warnings).toEqual([]);
+    expect(capture.warnings).toMatchObject([{ message: expect.stringContaining("it is a link") }]);
+  });
+
+  test.each(["Connection closed.\n", "\n", "\nRemoving debug pod ...\r\n"])(
+    "takes %j after a whole archive for no damage",
+    async (text) => {
+      for (const packed of [await tarGz(tree), await zip(tree), fixture("gnu-long-names.tar.xz")]) {
+        const followed = Buffer.concat([packed, Buffer.from(text)]);
+        for (const chunkSize of [7, 65_536])
+          expect(await read(followed, chunkSize)).toEqual(await read(packed));
+      }
+    },
+  );
+
+  test("finds the end of a gzip whose length field ends in a letter", async () => {
+    const trailer = Buffer.from("\0\0\0\0\0\0\0AConnection closed.");
+    async function* gunzip(compressed) {
+      const mebibyte = new Uint8Array(2 ** 20);
+      for await (const chunk of compressed) if (chunk[0] === 0x41) break;
+      for (let count = 0; count < 0x410; count++) yield mebibyte;
+      throw new Error("junk");
+    }
+    let length = 0;
+    for await (const chunk of allowingTextAfter(gunzip)(inputs({ trailer })[0].open()))
+      length += chunk.length;
+    expect(length).toBe(0x41000000);
+  });
+
+  test.each([
+    ["zstd", "mg.tar.zst", "\x28\xb5\x2f\xfd\0", "`zstd -dc mg.tar.zst > unpacked`"],
+    ["bzip2", "mg.tbz", "BZh91AY&SY\xff", "`bzip2 -dc mg.tbz > unpacked`"],
+    ["7z", "$(id).7z", "7z\xbc\xaf\x27\x1c\0", "`7z x FILE`"],
+    ["rar", "mg.rar", "Rar!\x1a\x07\0", "`unrar x mg.rar`"],
+    ["split", "mg.tar.gz.ab", "\xff\0", "`cat mg.tar.gz.?* > whole`"],
+    ["split -d", "mg.tgz.part-01", "\xff\0", "`cat mg.tgz.part-?* > whole`"],
+    ["zip -s", "mg.z01", "PK\x07\x08\0", "`zip -s 0 mg.zip --out whole.zip`"],
+  ])("says how to unpack what %s wrote", async (_, name, head, command) => {
+    const given = inputs({ [name]: Buffer.from(head, "latin1") });
+    await expect(readInputs(given, { platform })).rejects.toThrow(command);
+  });
+
+  test("refuses a zip of which only an empty list could be read", async () => {
+    const packed = await zip(
+      { ...tree, "namespaces/x/core/pods.yaml": yaml(list([], "PodList")) },
+      { level: 0 },
+    );
+    // The method of the first two files becomes bzip2, in their headers and in the index.
+    for (const [mark, offset] of [["PK\x03\x04", 8] as const, ["PK\x01\x02", 10] as const]) {
+      const first = packed.indexOf(mark);
+      for (const start of [first, packed.indexOf(mark, first + 1)]) packed[start + offset] = 12;
+    }
+    await expect(read(packed)).rejects.toThrow("a method other than deflate");
   });
 
   test("says that xz inside xz cannot be read, and reads the next xz", async () => {
@@ -77,12 +129,18 @@ describe.each([
     expect(capture.roots[0].coverage.Node).toBe("unreadable");
   });
 
-  test("notices a wrong gzip checksum", async () => {
-    const packed = await tarGz(endsInLog);
-    packed[packed.length - 6] ^= 0xff;
-    const outcome = await read(packed, 1000).catch((error) => ({ warnings: [error] }));
-    expect(outcome.warnings[0].message).toContain("damaged");
-  });
+  test.each(["", "Connection closed.\n"])(
+    "notices a wrong gzip checksum or a cut before %j",
+    async (text) => {
+      const packed = await tarGz(endsInLog);
+      packed[packed.length - 6] ^= 0xff;
+      for (const damaged of [packed, packed.subarray(0, -5000)]) {
+        const followed = Buffer.concat([damaged, Buffer.from(text)]);
+        const outcome = await read(followed, 1000).catch((error) => ({ warnings: [error] }));
+        expect(outcome.warnings[0].message).toContain("damaged");
+      }
+    },
+  );
 
   test("does not take a truncated .gz file for a shorter one", async () => {
     const text = Array.from({ length: 500 }, (_, index) => yaml(node(`n${index}`))).join("---\n");

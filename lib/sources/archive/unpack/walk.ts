@@ -3,6 +3,7 @@ import { enforce, type Limits } from "../limits";
 import { ByteReader, type Bytes, DamagedError } from "./bytes";
 import { decode, type Decoder, loadUnxz, type Platform } from "./codecs";
 import type { Entry } from "./entry";
+import { allowingTextAfter } from "./last-words";
 import { isTarHeader, TAR_BLOCK, tarEntries } from "./tar";
 
 /** An entry with its whole path, and the paths of the archives around it, outermost first. */
@@ -16,6 +17,7 @@ export interface Visitor {
   wantsArchive(file: FoundFile): boolean;
   /** Gets a file that is no archive, decompressed. */
   read(file: FoundFile, content: ByteReader): Promise<void>;
+  linked(file: FoundFile): void;
   damaged(file: FoundFile, cause: string, isArchive: boolean): void;
 }
 
@@ -49,6 +51,7 @@ export class Walker {
 
   async visit(file: FoundFile): Promise<void> {
     this.#count(file.archives[0] ?? file.path);
+    if (file.isLink) return this.visitor.linked(file);
     if (!this.visitor.wants(file)) return;
     try {
       await this.#open(file, file.open(), 0);
@@ -67,7 +70,8 @@ export class Walker {
     const reader = new ByteReader(this.#metered(bytes, file, layers));
     try {
       const head = await reader.peek(TAR_BLOCK);
-      if (startsWith(head, GZIP)) await this.#decompress(file, this.platform.gunzip, reader, layers);
+      if (startsWith(head, GZIP))
+        await this.#decompress(file, allowingTextAfter(this.platform.gunzip), reader, layers);
       else if (startsWith(head, XZ)) await this.#decompressXz(file, reader, layers);
       else if (startsWith(head, ZIP)) await this.#list(file, this.#zipEntries(file, reader, layers));
       else if (isTarHeader(head)) await this.#list(file, tarEntries(reader));
@@ -96,7 +100,7 @@ export class Walker {
     if (this.#isInsideXz) throw new DamagedError("it is xz inside xz, so unpack the outer archive first");
     this.#isInsideXz = true;
     try {
-      await this.#decompress(file, await loadUnxz(), reader, layers);
+      await this.#decompress(file, await loadUnxz(file.path), reader, layers);
     } finally {
       this.#isInsideXz = false;
     }

@@ -14,8 +14,15 @@ class SeekableReader extends Reader<Seekable> {
   }
 }
 
+/** Stored, deflate and deflate64. */
+const METHODS = [0, 8, 9];
+
 async function* contentOf(entry: FileEntry): Bytes {
   if (entry.encrypted) throw new DamagedError("it needs a password, so unzip it first");
+  if (!METHODS.includes(entry.compressionMethod))
+    throw new DamagedError(
+      "it is compressed by a method other than deflate, so unpack the zip first, with `7z x`",
+    );
   let fail: (reason: unknown) => void = () => undefined;
   const pipe = new TransformStream<Uint8Array, Uint8Array>({
     start: (controller) => void (fail = (reason) => controller.error(reason)),
@@ -24,7 +31,7 @@ async function* contentOf(entry: FileEntry): Bytes {
   try {
     yield* bytesOf(pipe.readable);
   } catch {
-    throw new DamagedError("its compressed data is damaged, or of a method other than deflate");
+    throw new DamagedError("its compressed data is damaged");
   }
 }
 
@@ -38,12 +45,13 @@ export async function* zipEntries(file: Seekable): AsyncGenerator<Entry> {
   try {
     for await (const entry of zip.getEntriesGenerator()) {
       listed++;
-      if (entry.directory || entry.symlink) yield { path: "", open: async function* () {} };
+      if (entry.directory) yield { path: "", open: async function* () {} };
       else
         yield {
           path: entry.filename,
           size: entry.uncompressedSize,
           isCompressed: true,
+          isLink: entry.symlink,
           open: () => contentOf(entry),
         };
     }

@@ -52,13 +52,13 @@ export async function pullAll(options: LiveOptions): Promise<{ captures: Capture
     : defaultTargets(context));
 
   if (process.stderr.isTTY) console.error(printable(`Pulling ${listed(targets.map(({ name }) => name))}…`));
-  const { captures, failures } = await pullEach(targets, pullConcurrency, {
+  const { captures, failures, gaps } = await pullEach(targets, pullConcurrency, {
     tokenSecrets,
     requestTimeoutMs: requestTimeout * 1000,
   });
-  for (const { path, message } of failures) console.error(printable(`${path}: ${message}`));
+  for (const { path, message } of [...failures, ...gaps]) console.error(printable(`${path}: ${message}`));
   if (captures.length === 0) throw new Error("No cluster could be pulled.");
-  if (failures.length === 0) return { captures, complete: true };
+  if (failures.length === 0) return { captures, complete: gaps.length === 0 };
   return {
     captures: [...captures, captureOf("clusters that could not be pulled", [], failures)],
     complete: false,

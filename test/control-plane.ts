@@ -77,6 +77,7 @@ export class ControlPlane {
   };
   url = "";
   readonly #processes: ChildProcess[] = [];
+  #runApiServer: () => void;
   readonly #agent = new https.Agent({ keepAlive: true, maxSockets: 8 });
   readonly #discovered = new Map<string, any>();
 
@@ -112,24 +113,30 @@ export class ControlPlane {
       "initial-advertise-peer-urls": peerUrl,
       "initial-cluster": `default=${peerUrl}`,
     });
-    this.#run(programs["kube-apiserver"], {
-      "etcd-servers": clientUrl,
-      "bind-address": "127.0.0.1",
-      "advertise-address": "127.0.0.1",
-      "secure-port": secure,
-      "endpoint-reconciler-type": "none",
-      "service-cluster-ip-range": "127.1.0.0/16",
-      "cert-dir": "certs",
-      "client-ca-file": "admin.crt",
-      "token-auth-file": "tokens.csv",
-      "authorization-mode": "RBAC",
-      "service-account-key-file": "sa.key",
-      "service-account-signing-key-file": "sa.key",
-      "service-account-issuer": "https://127.0.0.1",
-      // These wait for controllers, which do not run here.
-      "disable-admission-plugins": "TaintNodesByCondition,ServiceAccount,Priority",
-    });
-    await this.until(() => this.request("GET", "/readyz"));
+    this.#runApiServer = () =>
+      this.#run(programs["kube-apiserver"], {
+        "etcd-servers": clientUrl,
+        "bind-address": "127.0.0.1",
+        "advertise-address": "127.0.0.1",
+        "secure-port": secure,
+        "endpoint-reconciler-type": "none",
+        "service-cluster-ip-range": "127.1.0.0/16",
+        "cert-dir": "certs",
+        "client-ca-file": "admin.crt",
+        "token-auth-file": "tokens.csv",
+        "authorization-mode": "RBAC",
+        "service-account-key-file": "sa.key",
+        "service-account-signing-key-file": "sa.key",
+        "service-account-issuer": "https://127.0.0.1",
+        // These wait for controllers, which do not run here.
+        "disable-admission-plugins": "TaintNodesByCondition,ServiceAccount,Priority",
+      });
+    this.#runApiServer();
+    await this.ready();
+  }
+
+  ready(): Promise<void> {
+    return this.until(() => this.request("GET", "/readyz"));
   }
 
   #run(program: string, flags: object): void {
@@ -229,6 +236,12 @@ export class ControlPlane {
   /** Ends the API server as a crash would. */
   async kill(): Promise<void> {
     await end(this.#processes[1]);
+  }
+
+  /** Starts it again after `kill`, with what it had stored. It does not wait until it is ready. */
+  revive(): void {
+    this.#processes.pop();
+    this.#runApiServer();
   }
 
   async stop(): Promise<void> {

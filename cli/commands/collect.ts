@@ -25,7 +25,7 @@ Examples:
 
 Exit status:
   0  every cluster was pulled
-  2  bad usage, or a cluster could not be pulled; the file holds the others`,
+  2  bad usage, or a cluster or one of its kinds failed; the file holds the rest`,
   )
   .action(async ({ output = defaultFile(), ...options }: LiveOptions & { output?: string }) => {
     const { captures, complete } = await pullAll(options);

@@ -35,6 +35,16 @@ const rootSchema = z.object({
   guestOf: z.string().optional(),
   /** The kubeconfig that a pasted command named. Empty for the default one, in a paste that also names others. */
   kubeconfig: z.string().optional(),
+  /** What an earlier pull found, in a pull that could not list the objects that say which clusters these are. */
+  knownAs: z
+    .object({
+      clusterId: z.string().optional(),
+      /** Of a cluster that has no id. */
+      key: z.string().optional(),
+      /** Cluster ids, by the HostedCluster's `namespace/name`. */
+      hosted: z.record(z.string(), z.string()).optional(),
+    })
+    .optional(),
   /** must-gather-clean changed names and addresses, so no hash can be recomputed. */
   obfuscated: z.boolean().optional(),
   /** Null when the input does not state it. */

@@ -9,7 +9,8 @@ export type ApiServer = Root[];
 
 export function clusterIdsOf(roots: Root[]): string[] {
   const versions = roots.flatMap((root) => root.objects.ClusterVersion ?? []);
-  return [...new Set(versions.flatMap((version) => version.spec?.clusterID || []))];
+  const recalled = roots.flatMap((root) => root.knownAs?.clusterId || []);
+  return [...new Set([...versions.flatMap((version) => version.spec?.clusterID || []), ...recalled])];
 }
 
 export function uidsOf(roots: Root[], kind: "Node" | "HostedCluster"): string[] {

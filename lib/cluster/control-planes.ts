@@ -11,6 +11,8 @@ export interface HostedName {
 export interface HostedObjects extends HostedName {
   controlPlaneNamespace: string | null;
   objects: Objects;
+  /** Its cluster id by an earlier pull, when this one could not list the HostedClusters. */
+  knownId?: string;
 }
 
 function controlPlaneNamespaceOf({ namespace, name }: HostedName): string | null {

@@ -14,7 +14,7 @@ export class HostedIndex {
     for (const hosted of all) {
       const { Machine, NodePool } = hosted.objects;
       const clues = [
-        `id ${hostedClusterIdOf(hosted.objects)}`,
+        `id ${hostedClusterIdOf(hosted.objects) ?? hosted.knownId}`,
         `namespace ${hosted.controlPlaneNamespace}`,
         ...NodePool.map((pool) => `pool ${pool.metadata.name}`),
         ...Machine.flatMap(({ status }) => [`node ${status?.nodeRef?.name}`, `uid ${status?.nodeRef?.uid}`]),

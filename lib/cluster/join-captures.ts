@@ -3,6 +3,7 @@ import type { Objects } from "@/lib/capture/kinds";
 import { placeMachines } from "@/lib/capture/machine-pools";
 import { LABEL } from "@/lib/kube/well-known";
 import { adoptAnonymous, type ApiServer, clusterIdsOf, groupByApiServer } from "./api-servers";
+import { qualifiedName } from "./check";
 import type { Cluster, Collected, ClusterSet } from "./cluster";
 import { hostedClusterIdOf, type HostedObjects, splitControlPlanes } from "./control-planes";
 import { withoutReplacedCuts } from "./cut-archives";
@@ -24,7 +25,14 @@ interface Site extends Omit<Collected, "objects"> {
 
 function siteOf(roots: ApiServer): Site {
   const { objects, ...read } = mergeRoots(roots);
-  return { roots, ...read, ...splitControlPlanes(objects) };
+  const { own, hosted } = splitControlPlanes(objects);
+  const knownIds = new Map(roots.flatMap((root) => Object.entries(root.knownAs?.hosted ?? {})));
+  return {
+    roots,
+    ...read,
+    own,
+    hosted: hosted.map((each) => ({ ...each, knownId: knownIds.get(qualifiedName(each)) })),
+  };
 }
 
 function roleOf({ own, hosted }: Site): Cluster["role"] {
@@ -59,7 +67,7 @@ function topLevelCluster(site: Site): Cluster {
   const version = reportedVersion(own.ClusterVersion[0]?.status);
   const givenName = roots.find(isPull)?.path ?? roots.find((root) => root.guestOf)?.guestOf;
   return {
-    key: clusterId ?? fallbackKey(own),
+    key: clusterId ?? roots.find(isPull)?.knownAs?.key ?? fallbackKey(own),
     name: givenName ?? clusterName(own) ?? describe(site, clusterId),
     namespace: null,
     clusterId,
@@ -92,7 +100,7 @@ function timeOf(hosted: HostedObjects, { roots }: Site, management: Cluster): Pr
 function hostedCluster(hosted: HostedObjects, site: Site, management: Cluster, guestRoots: Root[]): Cluster {
   const { objects } = hosted;
   const { objects: guest, coverage, revisions } = mergeRoots(guestRoots);
-  const clusterId = hostedClusterIdOf(objects) ?? clusterIdsOf(guestRoots)[0] ?? null;
+  const clusterId = hostedClusterIdOf(objects) ?? hosted.knownId ?? clusterIdsOf(guestRoots)[0] ?? null;
   return {
     key: clusterId ?? fallbackKey(objects),
     name: hosted.name,

@@ -28,6 +28,9 @@ export interface PullSuccess {
   coverage: Coverage;
   clusterId: string | null;
   hostedClusterIds: string[];
+  /** For a later pull that cannot list what identifies its clusters: the key of one with no id, and ids by `namespace/name`. */
+  key?: string;
+  hostedIdsByName?: Record<string, string>;
 }
 
 export interface Source {

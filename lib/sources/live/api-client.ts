@@ -32,6 +32,7 @@ interface Answer {
   retryAfter?: string;
   /** Undefined if it is not JSON. */
   body: unknown;
+  bytes?: Buffer;
 }
 
 const NO_ANSWER: Answer = { status: 503, body: undefined };
@@ -86,6 +87,16 @@ export class ApiClient {
 
   /** Throws a StatusError if this path was refused, and a PullError if no other would do better. */
   async get(path: string): Promise<unknown> {
+    return (await this.#ask(path, ({ status, body }) => status === 200 && body !== undefined)).body;
+  }
+
+  /** The text of /readyz, which lists the checks that fail. A server need not have it, or let this user see it. */
+  async readiness(): Promise<string> {
+    const { bytes } = await this.#ask("/readyz", (answer) => answer !== NO_ANSWER && answer.status !== 401);
+    return bytes?.toString() ?? "";
+  }
+
+  async #ask(path: string, isFinal: (answer: Answer) => boolean): Promise<Answer> {
     for (let attempt = 1; ; attempt++) {
       const isNewLogin = this.#login === undefined;
       const login = (this.#login ??= await logIn(this.target, this.timeoutMs));
@@ -95,7 +106,7 @@ export class ApiClient {
         if (mayPass && attempt < MAX_ATTEMPTS_WHEN_FAILING) return NO_ANSWER;
         throw error;
       });
-      if (answer.status === 200 && answer.body !== undefined) return answer.body;
+      if (isFinal(answer)) return answer;
       if (answer.status === 401) {
         if (isNewLogin) throw this.#expired();
         // A short-lived token can run out in mid-pull, with its successor already waiting.
@@ -117,6 +128,8 @@ export class ApiClient {
       accept: "application/json",
       "accept-encoding": "gzip",
       "user-agent": `skewscope/${packageJson.version}`,
+      // A load balancer may pass a request to a server that is still starting. OpenShift's then answers 429.
+      "x-openshift-internal-if-not-ready": "reject",
     };
     try {
       const request = (server.startsWith("https:") ? https : http).get(server + path, {
@@ -134,6 +147,7 @@ export class ApiClient {
         status: response.statusCode ?? 0,
         retryAfter: response.headers["retry-after"],
         body: parseJson(bytes),
+        bytes,
       };
     } catch (error) {
       this.signal.throwIfAborted();

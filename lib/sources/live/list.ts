@@ -45,6 +45,14 @@ async function readPages(client: ApiClient, listing: Listing, onPage: OnPage): P
   }
 }
 
+/** Throws unless the server serves this list at present. */
+export async function readOne(client: ApiClient, listing: Listing): Promise<void> {
+  const { namespace, ...selectors } = listing.query;
+  await client.get(
+    `${collectionPath(listing, namespace)}?${new URLSearchParams({ ...selectors, limit: "1" })}`,
+  );
+}
+
 type OnPage = (objectsSoFar: number) => void;
 
 /** Reduces each page as it arrives. If the continue token expires it starts afresh, so the list is of one moment. */

@@ -1,19 +1,30 @@
 import type { Capture, Warning } from "@/lib/capture/capture";
+import { shownKind } from "@/lib/capture/kinds";
+import { listed } from "@/lib/cluster/wording";
 import { pull, type PullOptions } from "./pull";
 import { PullError } from "./pull-error";
 import { Slots } from "./slots";
 import type { Target } from "./targets";
 
-/** Pulls each cluster once. One that fails stops no other. */
+/** Pulls each cluster once. One that fails stops no other. `gaps` names those that failed on some kinds. */
 export async function pullEach(
   targets: Target[],
   concurrency: number,
   options: PullOptions,
-): Promise<{ captures: Capture[]; failures: Warning[] }> {
+): Promise<{ captures: Capture[]; failures: Warning[]; gaps: Warning[] }> {
+  const gaps: Warning[] = [];
   const slots = new Slots(concurrency);
   const results = await Promise.all(
     targets.map((target) =>
-      pull(target, { ...options, slots }, (capture) => capture).catch((error: unknown): Warning => {
+      pull(target, { ...options, slots }, (capture, failed) => {
+        const kinds = listed(failed.map(shownKind), Infinity);
+        if (failed.length > 0)
+          gaps.push({
+            path: target.name,
+            message: `The server failed to list ${kinds} objects, so findings may be missing.`,
+          });
+        return capture;
+      }).catch((error: unknown): Warning => {
         if (error instanceof PullError) return { path: target.name, message: error.message };
         throw error;
       }),
@@ -22,5 +33,6 @@ export async function pullEach(
   return {
     captures: results.filter((result) => "roots" in result),
     failures: results.filter((result) => "message" in result),
+    gaps,
   };
 }

@@ -9,10 +9,12 @@ import { packCapture } from "@/lib/store/packing";
 import { refuse, startFaultyApi } from "@/test/faulty-api";
 import { writeKubeconfig } from "@/test/kubeconfig";
 import { pull } from "./pull";
+import { pullEach } from "./pull-each";
 import { Slots } from "./slots";
 import { kubeconfigTargets } from "./targets";
 
 const TOKEN = "sha256~hunter2";
+const AT_ONCE = { "retry-after": "0" };
 let api, folder;
 
 beforeEach(async () => {
@@ -133,12 +135,57 @@ describe("a struggling server", () => {
   test("loses only the kind that it fails on, and cannot leak the token by quoting it", async () => {
     api.intercept = ({ url, headers }, response) =>
       url.includes("/machines?") &&
-      refuse(response, 500, `webhook https://me:hunter2@hook failed: ${headers.authorization}`);
+      refuse(response, 500, `webhook https://me:hunter2@hook failed: ${headers.authorization}`, AT_ONCE);
     const capture = await pullOne();
     expect(capture.roots[0].coverage).toMatchObject({ Machine: "unreadable", MachineSet: "read" });
     expect(capture.warnings.map(({ message }) => message)).toContain(
       "Machine objects could not be listed: 500 webhook https://hook failed: Bearer [token]",
     );
+  });
+
+  test.each([
+    ["503", (_, response) => refuse(response, 503, "", AT_ONCE), "server_error"],
+    ["403, as before it has loaded its roles", (_, response) => refuse(response, 403), "server_error"],
+    ["a reset", (request) => request.destroy(), "unreachable"],
+    ["silence", () => true, "timeout"],
+  ])("is lost when it answers two kinds and then every list with %s", async (_, answer, code) => {
+    api.intercept = (request, response) =>
+      request.url.includes("?") && asked("?").length > 2 && answer(request, response);
+    expect(await failure({ requestTimeoutMs: code === "timeout" ? 1000 : undefined })).toMatchObject({
+      code,
+    });
+  });
+
+  test("is lost when many API groups fail, though it still serves the first kinds", async () => {
+    api.intercept = ({ url }, response) =>
+      /\?/.test(url) && !/infrastructures|hostedclusters/.test(url) && refuse(response, 503, "", AT_ONCE);
+    expect((await failure()).message).toMatch(/stopped serving lists in mid-pull, at \w+: 503/);
+  });
+
+  test("is asked again for a kind that it failed on just before it recovered", async () => {
+    api.intercept = ({ url }, response) =>
+      url.includes("/nodes") && asked("/nodes").length <= 3 && refuse(response, 503, "", AT_ONCE);
+    const capture = await pullOne();
+    expect([capture.warnings, nodeNames(capture).length]).toEqual([[], 15]);
+  });
+
+  test("leaves a one-off pull incomplete if it fails on a kind, but not if it forbids one", async () => {
+    api.intercept = ({ url }, response) =>
+      /mgmt-0[12].*\/nodepools/.test(url) &&
+      refuse(response, url.includes("mgmt-01") ? 500 : 403, "", AT_ONCE);
+    const { captures, gaps } = await pullEach(await targets(), 2, {});
+    expect(captures).toHaveLength(3);
+    expect(gaps).toEqual([{ path: "mgmt-01", message: expect.stringContaining("failed to list NodePool") }]);
+  });
+
+  test("is not read while it starts, but is when it is unready for another reason", async () => {
+    const failing = (check) => (request, response) =>
+      request.url.endsWith("/readyz") &&
+      response.writeHead(500).end(`[+]ping ok\n[-]${check} failed: reason withheld`);
+    api.intercept = failing("poststarthook/crd-informer-synced");
+    expect((await failure()).message).toMatch(/is still starting/);
+    api.intercept = failing("etcd-readiness");
+    expect((await pullOne()).warnings).toEqual([]);
   });
 
   test("times out in the middle of an answer", async () => {

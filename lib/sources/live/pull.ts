@@ -1,12 +1,11 @@
-import { type Capture, captureOf, type Coverage, type Warning } from "@/lib/capture/capture";
-import { type Kind, type Objects, SERVED, shownKind } from "@/lib/capture/kinds";
-import { ObjectSet } from "@/lib/capture/object-set";
+import { type Capture, captureOf } from "@/lib/capture/capture";
+import { type Kind, SERVED } from "@/lib/capture/kinds";
 import { CURRENT_REVISIONS } from "@/lib/capture/revisions";
-import { ApiClient, StatusError } from "./api-client";
+import { ApiClient } from "./api-client";
 import { Discovery } from "./discovery";
-import { readList } from "./list";
 import { PullError } from "./pull-error";
-import { queriesFor, READ_FIRST } from "./queries";
+import { READ_FIRST } from "./queries";
+import { Reading } from "./reading";
 import { Silence } from "./silence";
 import { type Lane, Slots } from "./slots";
 import type { Target } from "./targets";
@@ -32,69 +31,13 @@ export interface PullOptions {
   onProgress?: (progress: Progress) => void;
 }
 
-/** One cluster's objects, as they are gathered kind by kind. */
-class Reading {
-  readonly objects: Partial<Objects> = {};
-  readonly coverage: Coverage = {};
-  readonly warnings: Warning[] = [];
-  #seen = 0;
-
-  constructor(
-    readonly discovery: Discovery,
-    readonly tokenSecrets: boolean,
-  ) {}
-
-  async read(resource: (typeof SERVED)[number], onProgress: (objects: number) => void): Promise<void> {
-    const { kind, plural } = resource;
-    const { client } = this.discovery;
-    const found = new ObjectSet();
-    onProgress(this.#seen);
-    try {
-      const base = await this.discovery.basePathOf(resource);
-      if (base === undefined) return void (this.coverage[kind] = "absent");
-      for (const query of queriesFor(kind, this.objects, this.tokenSecrets)) {
-        const before = this.#seen;
-        const list = await readList(client, { kind, base, plural, query }, (count) =>
-          onProgress((this.#seen = before + count)),
-        );
-        const { objects, coverage } = list.build({ path: base, layout: "live", capturedAt: null });
-        found.addAll(objects);
-        if (this.coverage[kind] !== "unreadable") this.coverage[kind] = coverage[kind];
-        for (const warning of list.warnings) this.#warn(`${warning.path}: ${warning.message}`);
-      }
-    } catch (error) {
-      if (!(error instanceof StatusError)) throw error;
-      this.#refused(kind, error);
-    }
-    Object.assign(this.objects, found.present());
-  }
-
-  #refused(kind: Kind, { status, message }: StatusError): void {
-    if (status === 429)
-      throw new PullError("server_error", `The API server keeps asking to slow down: ${message}`);
-    this.coverage[kind] = status === 403 ? "forbidden" : "unreadable";
-    this.#warn(`${shownKind(kind)} objects could not be listed: ${message}`);
-  }
-
-  #warn(message: string): void {
-    this.warnings.push({ path: this.discovery.client.target.name, message });
-  }
-}
-
-/** An empty Capture would replace the cluster's last good one, and say nothing. */
-function refuseIfNothingWasRead({ coverage, warnings }: Reading): void {
-  const states = Object.values(coverage);
-  if (states.includes("read")) return;
-  const [code, advice] = states.includes("forbidden")
-    ? (["forbidden", " Bind this user to the ClusterRole in deploy/rbac."] as const)
-    : (["server_error", ""] as const);
-  throw new PullError(code, `Nothing could be read.${advice} ${warnings[0]?.message}`);
-}
+/** `failed` are the kinds that the server failed on, while it served the others. */
+type Use<Result> = (capture: Capture, failed: Kind[]) => Result | Promise<Result>;
 
 async function readAll(
   discovery: Discovery,
   { tokenSecrets = false, onProgress }: PullOptions,
-): Promise<Capture> {
+): Promise<{ capture: Capture; failed: Kind[] }> {
   const capturedAt = new Date().toISOString();
   const reading = new Reading(discovery, tokenSecrets);
   for (const [kindsRead, resource] of IN_ORDER.entries()) {
@@ -102,15 +45,16 @@ async function readAll(
       onProgress?.({ phase: "reading", kind: resource.kind, kindsRead, kinds: SERVED.length, objects }),
     );
   }
-  refuseIfNothingWasRead(reading);
+  reading.refuseIfEmpty();
   const { name } = discovery.client.target;
   const { objects, coverage, warnings } = reading;
   const revisions = CURRENT_REVISIONS;
-  return captureOf(
+  const capture = captureOf(
     name,
     [{ path: name, layout: "live", capturedAt, coverage, revisions, objects }],
     warnings,
   );
+  return { capture, failed: reading.failed.map(({ kind }) => kind) };
 }
 
 /** The pull fell silent, and had to give its place to another. */
@@ -126,7 +70,7 @@ async function pullInLane<Result>(
   lane: Lane,
   target: Target,
   options: PullOptions,
-  use: (capture: Capture) => Result | Promise<Result>,
+  use: Use<Result>,
 ): Promise<Result> {
   const { requestTimeoutMs = 60_000, slots = new Slots(1), onProgress } = options;
   const stop = new AbortController();
@@ -142,14 +86,14 @@ async function pullInLane<Result>(
     READ_TIMEOUT_MINUTES * 60_000,
   );
   try {
-    const capture = await readAll(discovery, {
+    const { capture, failed } = await readAll(discovery, {
       ...options,
       onProgress(progress) {
         slot.heard();
         onProgress?.(progress);
       },
     });
-    return await use(capture);
+    return await use(capture, failed);
   } catch (error) {
     stop.signal.throwIfAborted();
     throw error;
@@ -160,14 +104,10 @@ async function pullInLane<Result>(
 }
 
 /**
- * Reads one cluster. A kind that is refused is recorded as such, but a lost server or login throws a PullError:
+ * Reads one cluster. A kind that fails by itself is recorded as such, but a lost server or login throws a PullError:
  * half a pull is never passed off as the cluster. `use` runs in the pull's slot, so Captures cannot pile up before it.
  */
-export function pull<Result>(
-  target: Target,
-  options: PullOptions,
-  use: (capture: Capture) => Result | Promise<Result>,
-): Promise<Result> {
+export function pull<Result>(target: Target, options: PullOptions, use: Use<Result>): Promise<Result> {
   return pullInLane("fast", target, options, use).catch((error: unknown) => {
     if (error instanceof Displaced) return pullInLane("slow", target, options, use);
     throw error;

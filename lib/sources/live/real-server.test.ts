@@ -4,8 +4,9 @@ import { copyFileSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { connect } from "node:net";
 import path from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { loadAll } from "js-yaml";
-import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { afterAll, beforeAll, describe, expect, test, vi } from "vitest";
 import { objectsOf, planManagement, SERVED_KINDS } from "@/bench/stand-in/fleet";
 import { apiVersionOf, times } from "@/bench/stand-in/parts";
 import { apiKindOf, KINDS } from "@/lib/capture/kinds";
@@ -18,6 +19,7 @@ import { ControlPlane, crdOf, CUSTOM_KINDS, findControlPlane } from "@/test/cont
 import { drainingNode, webBudget, webPod } from "@/test/drain-builders";
 import { writeKubeconfig } from "@/test/kubeconfig";
 import { pull } from "./pull";
+import { PullError } from "./pull-error";
 import { inClusterTarget, kubeconfigTargets } from "./targets";
 
 const programs = await findControlPlane("the tests that pull from a real API server");
@@ -353,5 +355,27 @@ describe.skipIf(!programs)("pulling from a real API server", () => {
       code: "unreachable",
     });
     expect((await pullAs(reader)).roots[0].objects.HostedCluster).toHaveLength(7);
+  });
+
+  test("while a server restarts, each pull fails or is whole", async () => {
+    const whole = (await pullAs(reader)).roots[0];
+    let restart;
+    const onProgress = ({ kind }) => {
+      if (kind === "Pod") restart ??= management.kill().then(() => management.revive());
+    };
+    const interrupted = pullAs(reader, { onProgress }).catch((error) => error);
+    await vi.waitUntil(() => restart !== undefined, { timeout: 60_000, interval: 10 });
+    await restart;
+    // Several at a time, to meet each stage of its start.
+    const firstToSucceed = times(4, async (index) => {
+      await sleep(index * 200);
+      return management.until(() => pullAs(reader));
+    });
+    const outcomes = await Promise.all([interrupted, ...firstToSucceed]);
+    for (const { roots, warnings } of outcomes.filter((each) => !(each instanceof PullError))) {
+      expect(warnings).toEqual([]);
+      expect(roots[0].coverage).toEqual(whole.coverage);
+      expect(roots[0].objects).toEqual(whole.objects);
+    }
   });
 });

@@ -122,7 +122,11 @@ export const drainBlocked: Check = {
   rule: `A drain evicts a running pod only if the one PodDisruptionBudget that selects it has a healthy pod to spare. A drain that has been refused for ${PATIENCE_MINUTES} minutes is blocked, and so will be any whose budget could never spare one.`,
   screen: "updates",
   needs(cluster) {
-    if (drainsOf(cluster).length === 0) return wereBudgetsSought(cluster) ? ["PodDisruptionBudget"] : [];
+    if (drainsOf(cluster).length === 0) {
+      if (!wereBudgetsSought(cluster)) return [];
+      // A drain shows in its Node, so a pull that failed to list them has not seen that there is none.
+      return cluster.pulled ? ["PodDisruptionBudget", "Node"] : ["PodDisruptionBudget"];
+    }
     return [
       { kind: "PodDisruptionBudget", revision: 2 },
       { kind: "Pod", revision: 2 },

@@ -63,9 +63,18 @@ export class RunningPull {
 
   async #read(): Promise<Pulled | { failure: Omit<PullFailure, "at"> }> {
     const { tokenSecrets, pullConcurrency, requestTimeout } = this.services.settings;
+    const source = (await listSources(this.services.db)).find(({ name }) => name === this.target.name);
+    const earlier = source?.lastSuccess ?? undefined;
     const { port1, port2 } = new MessageChannel();
     port1.on("message", (progress: PullProgress) => (this.progress = progress));
-    const job = { target: this.target, progress: port2, tokenSecrets, pullConcurrency, requestTimeout };
+    const job = {
+      target: this.target,
+      earlier,
+      progress: port2,
+      tokenSecrets,
+      pullConcurrency,
+      requestTimeout,
+    };
     return this.services.pullers.run("pull", job).finally(() => port1.close());
   }
 

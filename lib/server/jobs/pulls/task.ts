@@ -7,10 +7,13 @@ import { Slots } from "@/lib/sources/live/slots";
 import type { Target } from "@/lib/sources/live/targets";
 import { packCapture, type PackedCapture } from "@/lib/store/packing";
 import type { PullFailure, PullSuccess } from "@/lib/store/sources";
+import { identify, type Identity } from "./identity";
 import type { PullSettings } from "./settings";
 
 export interface PullJob extends Pick<PullSettings, "tokenSecrets" | "pullConcurrency" | "requestTimeout"> {
   target: Target;
+  /** Of its last good pull. */
+  earlier?: Identity;
   /** Takes a PullProgress after each page. */
   progress: MessagePort;
 }
@@ -24,22 +27,21 @@ export interface Pulled {
 
 let slots: Slots | undefined;
 
-function pack(whole: Capture): Pulled {
-  const { objects, coverage, capturedAt } = whole.roots[0] as Root & { capturedAt: string };
-  const capture = packCapture(whole);
-  const hostedClusterIds = (objects.HostedCluster ?? []).flatMap(({ spec }) => spec?.clusterID || []);
+function pack(whole: Capture, earlier: Identity | undefined): Pulled {
+  const { root, identity } = identify(whole.roots[0] as Root, earlier);
+  const { objects, coverage, capturedAt } = root as Root & { capturedAt: string };
+  const capture = packCapture({ ...whole, roots: [root] });
   const topology = objects.Infrastructure?.[0]?.status?.controlPlaneTopology ?? "External";
   return {
     capture,
-    mayBeGuest: topology === "External" && hostedClusterIds.length === 0,
+    mayBeGuest: topology === "External" && identity.hostedClusterIds.length === 0,
     success: {
       capturedAt,
       seconds: (Date.now() - Date.parse(capturedAt)) / 1000,
       digest: capture.digest,
       objects: Object.values(objects).reduce((sum, list) => sum + list.length, 0),
       coverage,
-      clusterId: objects.ClusterVersion?.[0]?.spec?.clusterID || null,
-      hostedClusterIds,
+      ...identity,
     },
   };
 }
@@ -52,7 +54,7 @@ export async function pullTask(job: PullJob): Promise<Pulled | { failure: Omit<P
     onProgress: (progress: unknown) => job.progress.postMessage(progress),
   };
   try {
-    return await pull(job.target, options, pack);
+    return await pull(job.target, options, (capture) => pack(capture, job.earlier));
   } catch (error) {
     if (error instanceof PullError) return { failure: { code: error.code, message: error.message } };
     throw error;

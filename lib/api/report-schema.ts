@@ -111,6 +111,13 @@ export const clusterSchema = z
   })
   .meta({ id: "Cluster" });
 
+export const acknowledgedSchema = z.object({
+  reason: text,
+  until: text,
+  ticket: text.optional(),
+  by: text.optional(),
+});
+
 export const findingSchema = z
   .object({
     id: text.describe("The same fault has the same id in every snapshot"),
@@ -128,6 +135,7 @@ export const findingSchema = z
     commands: z.array(z.object({ on: where, text })),
     bug: text.optional(),
     causedBy: z.array(text).optional().describe("The ids of the findings that directly explain this one"),
+    acknowledged: acknowledgedSchema.optional().describe("Only from `check --acknowledged`"),
   })
   .meta({ id: "Finding" });
 
@@ -147,6 +155,10 @@ const schema = z
     findings: z.array(findingSchema).describe("The worst first"),
     unknowns: z.array(unknownSchema).describe("What could not be checked"),
     warnings: z.array(warningSchema).describe("Input that could not be read"),
+    unusedAcknowledgements: z
+      .array(z.object({ id: text, why: z.enum(["expired", "unmatched", "worse"]), message: text }))
+      .optional()
+      .describe("Only from `check --acknowledged`"),
   })
   .meta({ id: "Report" });
 

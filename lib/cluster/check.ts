@@ -60,6 +60,14 @@ export interface Fault {
   bug?: string;
 }
 
+/** Why a known finding is put aside, and until when. */
+export interface Acknowledged {
+  reason: string;
+  until: string;
+  ticket?: string;
+  by?: string;
+}
+
 export interface Finding extends Omit<Fault, "cause" | "trait"> {
   id: string;
   /** The check, and after a "/" the fault's trait. It is the same in every cluster. An older stored report lacks it. */
@@ -68,6 +76,8 @@ export interface Finding extends Omit<Fault, "cause" | "trait"> {
   cluster: string;
   /** The ids of the cluster's findings that directly explain this one. */
   causedBy?: string[];
+  /** Only from `check --acknowledged`. A stored report never has it. */
+  acknowledged?: Acknowledged;
 }
 
 export interface Gap {

@@ -2,6 +2,7 @@
 import { type Command, type Finding, qualifiedName } from "@/lib/cluster/check";
 import { groupBy } from "@/lib/cluster/group-by";
 import { counted, listed, utc } from "@/lib/cluster/wording";
+import { describeAcknowledged, groupAcknowledged, splitAcknowledged } from "./acknowledgements";
 import { type Html, html } from "./html";
 import type { Report, ReportCluster } from "./report";
 import { type Row, rowsOf, toldAs } from "./stories";
@@ -177,6 +178,17 @@ export function renderHtml(
         </p>
         ${command(gap.howToCollect, gap.on)}`,
   );
+  const known = groupAcknowledged(report.findings).map(
+    ({ finding, acknowledged, clusters }) =>
+      html`<article>
+        <p>
+          ${finding.severity} · ${listed(clusters.map(label), Infinity)} · <small>${tagsOf(finding)}</small>
+        </p>
+        <h3>${finding.summary}</h3>
+        <p class="note">${describeAcknowledged(acknowledged)}</p>
+        ${fold("Proof", [proofOf(finding)])}
+      </article>`,
+  );
   const { skewscope, catalogue, builds } = report.analysedWith;
   return html`<!doctype html>
     <html lang="en">
@@ -195,9 +207,9 @@ export function renderHtml(
           ${isTruncated(report) ? html`<p><strong class="critical">${TRUNCATED}</strong></p>` : null}
           ${section(
             "Findings",
-            rowsOf(report.findings).map((row) => findingArticle(row, label)),
+            rowsOf(splitAcknowledged(report.findings).open).map((row) => findingArticle(row, label)),
           )}
-          ${section("Could not be checked", foldedAfter(MOST_SHOWN, gaps))}
+          ${section("Acknowledged", known)} ${section("Could not be checked", foldedAfter(MOST_SHOWN, gaps))}
           ${section(
             "Could not be read",
             foldedAfter(

@@ -1,5 +1,6 @@
 import { type Finding, type Unknown, qualifiedName } from "@/lib/cluster/check";
 import { groupBy } from "@/lib/cluster/group-by";
+import { describeAcknowledged } from "./acknowledgements";
 import { printable } from "./render-text";
 import type { Report } from "./report";
 import { verdictOf } from "./verdict";
@@ -18,8 +19,9 @@ function escaped(text: string): string {
     .replace(/[<>&"]/g, (character) => `&#${character.charCodeAt(0)};`);
 }
 
-/** As with the exit status, only a critical finding fails. */
-function findingCase({ id, check, severity, summary, evidence, remedy, commands }: Finding): TestCase {
+/** As with the exit status, only a critical finding fails. An acknowledged one is skipped: it has not passed. */
+function findingCase(finding: Finding): TestCase {
+  const { id, check, severity, summary, evidence, remedy, commands, acknowledged } = finding;
   const details = [
     summary,
     ...evidence.map(({ label, value, source }) => `${label}: ${value} (${source})`),
@@ -28,8 +30,8 @@ function findingCase({ id, check, severity, summary, evidence, remedy, commands 
   ].join("\n");
   return {
     name: `${check}: ${severity} ${id}`,
-    result: severity === "critical" ? "failure" : undefined,
-    message: summary,
+    result: acknowledged ? "skipped" : severity === "critical" ? "failure" : undefined,
+    message: acknowledged ? describeAcknowledged(acknowledged) : summary,
     details,
   };
 }

@@ -1,5 +1,7 @@
 import type { Evidence } from "@/lib/cluster/check";
 import { counted, listed } from "@/lib/cluster/wording";
+import { describeAcknowledged, groupAcknowledged, splitAcknowledged } from "./acknowledgements";
+import { causeIdOf } from "./groups";
 import type { Report } from "./report";
 import { type Row, rowsOf, toldAs } from "./stories";
 import {
@@ -70,6 +72,8 @@ function findingLines(row: Row, label: (key: string) => string, terminal: Termin
           ),
         ]
       : []),
+    // What a file for --acknowledged names it by.
+    paint("faint", `  id: ${finding.id}${others.length > 0 ? `  cause: ${causeIdOf(finding)}` : ""}`),
     "",
   ];
 }
@@ -82,13 +86,25 @@ export function renderText(report: Report, terminal: Terminal): string {
 
   const nodes = report.clusters.reduce((sum, cluster) => sum + cluster.nodes.length, 0);
   const scope = `${counted(report.clusters.length, "cluster")}, ${counted(nodes, "node")}`;
-  const verdict = paint(report.findings[0]?.severity ?? "strong", printable(verdictOf(report)));
+  const { open } = splitAcknowledged(report.findings);
+  const verdict = paint(open[0]?.severity ?? "strong", printable(verdictOf(report)));
   return [
     verdict,
     paint("faint", `${scope}, ${capturedLabel(report)}`),
     ...(isTruncated(report) ? [paint("critical", TRUNCATED)] : []),
     "",
-    ...rowsOf(report.findings).flatMap((row) => findingLines(row, label, terminal)),
+    ...rowsOf(open).flatMap((row) => findingLines(row, label, terminal)),
+    ...section(
+      "Acknowledged",
+      groupAcknowledged(report.findings).flatMap(({ finding, acknowledged, clusters }) => [
+        wrap(
+          `[${finding.severity}] ${listed(clusters.map(label), Infinity)}: ${finding.summary}`,
+          2,
+          columns,
+        ),
+        paint("faint", wrap(describeAcknowledged(acknowledged), 4, columns)),
+      ]),
+    ),
     ...section(
       "Could not be checked",
       groupUnknowns(report.unknowns).flatMap((gap) => [

@@ -13,6 +13,15 @@ export interface Report {
   findings: Finding[];
   unknowns: Unknown[];
   warnings: Warning[];
+  /** Only from `check --acknowledged`. */
+  unusedAcknowledgements?: UnusedAcknowledgement[];
+}
+
+export interface UnusedAcknowledgement {
+  /** A finding's id, or a cause's. */
+  id: string;
+  why: "expired" | "unmatched" | "worse";
+  message: string;
 }
 
 export interface ReportCluster extends Pick<

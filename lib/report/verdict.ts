@@ -2,6 +2,7 @@ import { type Finding, qualifiedName, SEVERITIES, type Severity, type Unknown } 
 import { groupBy } from "@/lib/cluster/group-by";
 import { counted, listed, utc } from "@/lib/cluster/wording";
 import { describeUpdate, UPDATE_STATES } from "@/lib/updates/summary";
+import { splitAcknowledged } from "./acknowledgements";
 import type { Report, ReportCluster } from "./report";
 import type { Row } from "./stories";
 
@@ -71,6 +72,14 @@ function standingOfAll(clusters: ReportCluster[]): string {
 
 /** The report in one sentence. It claims no more than was checked. It holds text from a cluster. */
 export function verdictOf(report: Report): string {
+  const { open, acknowledged } = splitAcknowledged(report.findings);
+  if (acknowledged.length > 0) {
+    const about = (findings: Finding[]): string =>
+      headlineOf({ ...report, findings }, countsOf({ ...report, findings }));
+    return open.length > 0
+      ? `${about(open)}, and ${acknowledged.length} acknowledged`
+      : `Only acknowledged findings: ${about(acknowledged)}`;
+  }
   const counts = countsOf(report);
   const headline = headlineOf(report, counts);
   const subjects = subjectsOf(report);

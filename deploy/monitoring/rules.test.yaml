@@ -62,3 +62,41 @@ tests:
           - exp_labels: { severity: warning }
             exp_annotations:
               summary: Skewscope or its store is down, or its scrape token is refused, so its other alerts cannot fire
+
+  - name: acknowledged findings
+    interval: 1m
+    input_series:
+      - series: skewscope_info{pod="a", public_url="https://skewscope.example.com"}
+        values: 1x40
+      # One of two is acknowledged.
+      - series: skewscope_open_findings{pod="a", check="version-skew", severity="critical", cluster_key="1", kind="live"}
+        values: 2x40
+      - series: skewscope_acknowledged_findings{pod="a", check="version-skew", severity="critical", cluster_key="1", kind="live"}
+        values: 1x40
+      # Its only one is, for 20 minutes.
+      - series: skewscope_open_findings{pod="a", check="version-skew", severity="critical", cluster_key="2", kind="live"}
+        values: 1x40
+      - series: skewscope_acknowledged_findings{pod="a", check="version-skew", severity="critical", cluster_key="2", kind="live"}
+        values: 1x20 stale
+      - series: skewscope_open_findings{pod="a", check="drain-blocked", severity="critical", cluster_key="2", kind="live"}
+        values: 1x40
+      - series: skewscope_acknowledged_findings{pod="a", check="drain-blocked", severity="critical", cluster_key="2", kind="live"}
+        values: 1x40
+    alert_rule_test:
+      - eval_time: 10m
+        alertname: SkewscopeCriticalFindings
+        exp_alerts:
+          - exp_labels:
+              &skew { check: version-skew, severity: critical, public_url: "https://skewscope.example.com" }
+            exp_annotations:
+              summary: "Clusters with a critical version-skew finding: 1"
+              dashboard_url: https://skewscope.example.com/?kind=live&severity=critical&check=version-skew
+              runbook_url: https://skewscope.example.com/docs/checks/version-skew
+      - eval_time: 30m
+        alertname: SkewscopeCriticalFindings
+        exp_alerts:
+          - exp_labels: *skew
+            exp_annotations:
+              summary: "Clusters with a critical version-skew finding: 2"
+              dashboard_url: https://skewscope.example.com/?kind=live&severity=critical&check=version-skew
+              runbook_url: https://skewscope.example.com/docs/checks/version-skew

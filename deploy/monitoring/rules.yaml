@@ -4,9 +4,13 @@ groups:
   - name: skewscope
     rules:
       # By check and not by cluster, so that one bad rollout is one alert.
+      # A cluster is left out while all of its critical findings of that check are acknowledged.
       - alert: SkewscopeCriticalFindings
         expr: |
-          count by (check) (max by (check, cluster_key) (skewscope_open_findings{severity="critical", kind="live"}))
+          count by (check) (max by (check, cluster_key) (
+            skewscope_open_findings{severity="critical", kind="live"}
+            unless skewscope_open_findings == skewscope_acknowledged_findings
+          ))
           * on () group_left (public_url) topk(1, max by (public_url) (skewscope_info))
         for: 5m
         labels:

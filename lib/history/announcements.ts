@@ -1,10 +1,14 @@
 import { type ClusterState, statusIn } from "@/lib/report/cluster-state";
+import { lastAcknowledgements } from "@/lib/store/acknowledgements";
 import {
   type AnnouncementsTable,
+  type CriticalFinding,
   deleteAnnouncements,
   listAnnouncements,
   type PulledCluster,
 } from "@/lib/store/announcements";
+import { loadMarks } from "@/lib/store/fleet/acknowledged";
+import { LATEST } from "@/lib/store/fleet/tables";
 import type { Database } from "@/lib/store/tables";
 
 function isOver(row: AnnouncementsTable, state: ClusterState | null): boolean {
@@ -27,4 +31,22 @@ export async function forgetCleared(db: Database, clusters: PulledCluster[]): Pr
     db,
     over.map((row) => row.finding_id),
   );
+}
+
+/** A pull's critical findings, without the acknowledged ones. Those are forgotten, so that they are news when they return. */
+export async function findingsToAnnounce(
+  db: Database,
+  clusters: PulledCluster[],
+): Promise<CriticalFinding[]> {
+  const critical = clusters.flatMap(({ key, name, state }) =>
+    (state?.findings ?? [])
+      .filter(({ severity }) => severity === "critical")
+      .map((finding) => ({ ...finding, clusterKey: key, clusterName: name ?? key })),
+  );
+  const ids = critical.map(({ id }) => id);
+  const [marks, earlier] = [await loadMarks(db, LATEST, ids), await lastAcknowledgements(db, ids)];
+  await deleteAnnouncements(db, [...marks.keys()]);
+  return critical
+    .filter(({ id }) => !marks.has(id))
+    .map((finding) => ({ ...finding, returned: earlier.get(finding.id)?.why }));
 }

@@ -1,5 +1,6 @@
 // Joins a backup, held in a temporary store, to a store that may be in use. Where they differ, the store is right.
 import type { Readable } from "node:stream";
+import { releaseWorsened } from "@/lib/store/fleet/acknowledged";
 import { type DeletedCluster, deleteLatestRows } from "@/lib/store/fleet/latest-rows";
 import { changeFleet } from "@/lib/store/fleet/lock";
 import { deleteRanks } from "@/lib/store/fleet/screen-ranks";
@@ -54,6 +55,7 @@ function merge(backup: Database, store: Database): Promise<Imported> {
       db,
       withdrawn.map((row) => row.terms_id),
     );
+    await releaseWorsened(db);
     return imported;
   });
 }

@@ -85,6 +85,8 @@ function findingRow(
     position,
     check_id: check,
     cause_id: causeIdOf(finding),
+    confidence: finding.confidence,
+    subjects: finding.atFault,
     severity,
     summary,
     since,

@@ -118,6 +118,8 @@ function rowOf(key: string, finding: Carried, position: number): FleetFindingsTa
     position,
     check_id: check,
     cause_id: causeIdOf(finding),
+    confidence: finding.confidence,
+    subjects: finding.atFault,
     severity,
     summary,
     since,

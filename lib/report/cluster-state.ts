@@ -7,6 +7,9 @@ import type { Report, ReportCluster } from "./report";
 export type FindingHeadline = Pick<Finding, "id" | "check" | "causeId" | "severity" | "summary">;
 
 export interface FindingSummary extends FindingHeadline {
+  /** An older release kept neither this nor `atFault`, the number of its subjects. */
+  confidence?: Finding["confidence"];
+  atFault?: number;
   /** The cluster's pools that are among its subjects. */
   pools: string[];
   /** The Deployments and StatefulSets among them, as `namespace/name`. */
@@ -35,11 +38,13 @@ function stateOf(cluster: ReportCluster, findings: Finding[], unknowns: Unknown[
     operator: cluster.controlPlane?.operator ?? null,
     pools: cluster.pools.map(({ name, version }) => ({ name, version })),
     workloads: cluster.workloads,
-    findings: findings.map(({ id, check, causeId, severity, summary, subjects }) => ({
+    findings: findings.map(({ id, check, causeId, severity, confidence, summary, subjects }) => ({
       id,
       check,
       causeId,
       severity,
+      confidence,
+      atFault: subjects.length,
       summary,
       pools: subjects.filter(isPool).map(({ name }) => name),
       workloads: subjects

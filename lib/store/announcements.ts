@@ -17,6 +17,8 @@ export interface AnnouncementsTable {
 export interface CriticalFinding extends FindingSummary {
   clusterKey: string;
   clusterName: string;
+  /** If it was acknowledged, why it no longer is. */
+  returned?: string;
 }
 
 export interface PulledCluster {

@@ -1,4 +1,5 @@
 import type { Generated, Kysely } from "kysely";
+import type { AcknowledgedFindingsTable, AcknowledgementsTable } from "./acknowledgements";
 import type { AnnouncementsTable } from "./announcements";
 import type { AuditEventsTable } from "./audit";
 import type { CatalogueReadsTable } from "./catalogue-reads";
@@ -85,6 +86,8 @@ export interface Tables extends FleetTables {
   sessions: SessionsTable;
   audit_events: AuditEventsTable;
   announcements: AnnouncementsTable;
+  acknowledgements: AcknowledgementsTable;
+  acknowledged_findings: AcknowledgedFindingsTable;
 }
 
 export type Database = Kysely<Tables>;

@@ -3,6 +3,7 @@ import { groupBy } from "@/lib/cluster/group-by";
 import { supportDates, supportOf } from "@/lib/release/support";
 import { minorOf, parseVersion } from "@/lib/release/version";
 import { URGENCIES } from "@/lib/report/fleet";
+import { printable } from "@/lib/report/render-text";
 import { VERSION } from "@/lib/report/version";
 import { countUnsent } from "@/lib/store/announcements";
 import { countClusters, countOpenFindings, countVersions } from "@/lib/store/fleet/counts";
@@ -12,6 +13,13 @@ import type { Services } from "../services";
 type Sample = [labels: Record<string, string>, value: number];
 
 const kindOf = (live: 0 | 1): string => (live ? "live" : "upload");
+
+/** The format escapes only a newline. Any other control character would reach a terminal, or a notification. */
+function plain(labels: Sample[0]): Sample[0] {
+  return Object.fromEntries(
+    Object.entries(labels).map(([name, value]) => [name, printable(value).replaceAll("\n", " ")]),
+  );
+}
 
 let processRegistry: Registry | undefined;
 
@@ -32,17 +40,30 @@ export async function metrics({ db, settings }: Services, origin: string): Promi
       labelNames: Object.keys(samples[0][0]),
       registers: [registry],
     });
-    for (const [labels, value] of samples) metric.set(labels, value);
+    // Two names that differ only in a control character add up.
+    for (const [labels, value] of samples) metric.inc(plain(labels), value);
   }
 
   gauge("info", "Always 1. Rules join on it to link back.", [[{ version: VERSION, public_url: origin }, 1]]);
+  const open = await countOpenFindings(db);
+  // Gauges of their own, since another label would split the series that rules already read.
+  const findings = (which: "count" | "acknowledged" | "unchecked"): Sample[] =>
+    open
+      .filter((row) => row[which] > 0)
+      .map(({ check, severity, cluster, cluster_key, live, ...counts }) => [
+        { check, severity, cluster, cluster_key, kind: kindOf(live) },
+        counts[which],
+      ]);
+  gauge("open_findings", "Findings in each cluster's latest state.", findings("count"));
   gauge(
-    "open_findings",
-    "Findings in each cluster's latest state.",
-    (await countOpenFindings(db)).map(({ live, count, ...labels }) => [
-      { ...labels, kind: kindOf(live) },
-      count,
-    ]),
+    "acknowledged_findings",
+    "Those of the open findings that are acknowledged.",
+    findings("acknowledged"),
+  );
+  gauge(
+    "unchecked_findings",
+    "Those of the open findings that the last pull could not look for.",
+    findings("unchecked"),
   );
   gauge(
     "clusters",

@@ -1,18 +1,14 @@
 // The fleet's open findings, by cause.
 import { sql } from "kysely";
-import { SEVERITIES } from "@/lib/cluster/check";
 import { groupBy } from "@/lib/cluster/group-by";
 import type { FleetCause, FleetFilters } from "@/lib/report/fleet";
 import type { Database } from "../tables";
+import { isAcknowledged, loadMarks, openRank } from "./acknowledged";
 import { count } from "./counts";
 import { filterOf } from "./filters";
 
 const MOST_NAMED = 5;
 
-const rank = sql<number>`case severity ${sql.join(
-  SEVERITIES.map((severity, index) => sql`when ${sql.lit(severity)} then ${sql.lit(index)}`),
-  sql` `,
-)} end`;
 const clusterCount = sql<number>`cast(count(distinct cluster_key) as integer)`;
 
 export interface CauseQuery extends FleetFilters {
@@ -21,13 +17,16 @@ export interface CauseQuery extends FleetFilters {
   limit: number;
 }
 
-/** The worst first, and then the most widespread. Only clusters that the filters let through are counted. */
+/** The worst first, then the most widespread, and last those that are wholly acknowledged. Only clusters that the filters let through are counted. */
 export async function listCauseRows(
   db: Database,
   scope: string,
   query: CauseQuery,
 ): Promise<{ total: number; items: FleetCause[] }> {
   const { check, cause, severity, minClusters, offset, limit } = query;
+  const rank = openRank(db, scope);
+  const openClusters = sql<number>`cast(count(distinct
+    case when not (${isAcknowledged(db, scope)}) then cluster_key end) as integer)`;
   const clusters = db
     .selectFrom("fleet_clusters")
     .where("scope", "=", scope)
@@ -41,6 +40,7 @@ export async function listCauseRows(
     );
   const grouped = findings
     .select(({ fn }) => ["cause_id", clusterCount.as("clusters"), fn.min("since").as("since")])
+    .select(openClusters.as("open"))
     .groupBy("cause_id")
     .having(clusterCount, ">=", minClusters);
   const page = await grouped
@@ -67,16 +67,23 @@ export async function listCauseRows(
       .execute(),
     (row) => row.cause_id,
   );
-  const items = page.flatMap(({ cause_id, clusters, since }) => {
+  const marks = await loadMarks(
+    db,
+    scope,
+    [...named.values()].map(([first]) => first.finding_id),
+  );
+  const items = page.flatMap(({ cause_id, clusters, open, since }) => {
     const rows = named.get(cause_id);
     if (!rows) return [];
-    const [{ check_id, severity, summary }] = rows;
+    const [{ check_id, finding_id, severity, summary }] = rows;
     const examples = [...groupBy(rows, ({ key }) => key).values()].map(([{ key, name, finding_id }]) => ({
       key,
       name,
       findingId: finding_id,
     }));
-    return { causeId: cause_id, check: check_id, severity, summary, since, clusters, examples };
+    // The open ones come first, so the first has a mark only if all do.
+    const known = { acknowledgedClusters: clusters - open, acknowledged: marks.get(finding_id) };
+    return { causeId: cause_id, check: check_id, severity, summary, since, clusters, examples, ...known };
   });
   return { total: total.count, items };
 }

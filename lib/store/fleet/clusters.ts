@@ -1,8 +1,9 @@
 // Reads the fleet's rows. `scope` is "latest", or the id of a frozen fleet.
-import { type SelectQueryBuilder, sql } from "kysely";
+import { type Expression, type SelectQueryBuilder, sql } from "kysely";
 import { groupBy } from "@/lib/cluster/group-by";
 import type { FleetFilters, FleetQuery, OpenFinding, SearchHit } from "@/lib/report/fleet";
 import type { Database, Tables } from "../tables";
+import { loadMarks, openUrgency } from "./acknowledged";
 import { count } from "./counts";
 import { filterOf } from "./filters";
 import { termsStartingWith } from "./search-terms";
@@ -44,7 +45,15 @@ async function withFindings(
     .orderBy("cluster_key")
     .orderBy("position")
     .execute();
-  const findings = groupBy(found, (finding) => finding.cluster_key);
+  const marks = await loadMarks(
+    db,
+    scope,
+    found.map(({ id }) => id),
+  );
+  const marked = found.map((finding) =>
+    marks.has(finding.id) ? { ...finding, acknowledged: marks.get(finding.id) } : finding,
+  );
+  const findings = groupBy(marked, (finding) => finding.cluster_key);
   return rows.map((row) => ({
     row,
     findings: (findings.get(row.cluster_key) ?? []).map(({ cluster_key, last_seen_in, ...finding }) =>
@@ -53,9 +62,13 @@ async function withFindings(
   }));
 }
 
-function sorted(query: Matching, { sort, order }: Pick<FleetQuery, "sort" | "order">): Matching {
+function sorted(
+  query: Matching,
+  { sort, order }: Pick<FleetQuery, "sort" | "order">,
+  urgency: Expression<number>,
+): Matching {
   if (sort === "findings" || sort === "name") {
-    const first = sort === "findings" ? query.orderBy("urgency", order) : query;
+    const first = sort === "findings" ? query.orderBy(urgency, order) : query;
     return first.orderBy("name", order).orderBy("cluster_key", order);
   }
   const column = (
@@ -73,7 +86,11 @@ export async function listClusterRows(
   query: FleetQuery,
 ): Promise<{ total: number; items: StoredCluster[] }> {
   const chosen = await matching(db, scope, query);
-  const rows = await sorted(chosen, query).selectAll().offset(query.offset).limit(query.limit).execute();
+  const rows = await sorted(chosen, query, await openUrgency(db, scope))
+    .selectAll()
+    .offset(query.offset)
+    .limit(query.limit)
+    .execute();
   return { total: await countRows(chosen), items: await withFindings(db, scope, rows) };
 }
 
@@ -86,7 +103,7 @@ export async function searchClusterRows(
 ): Promise<{ total: number; items: (StoredCluster & Pick<SearchHit, "match">)[] }> {
   const chosen = await matching(db, scope, { q });
   const exactFirst = chosen.orderBy(sql`case when lower(name) = ${q.trim().toLowerCase()} then 0 else 1 end`);
-  const rows = await sorted(exactFirst, { sort: "findings", order: "asc" })
+  const rows = await sorted(exactFirst, { sort: "findings", order: "asc" }, await openUrgency(db, scope))
     .selectAll()
     .limit(limit)
     .execute();

@@ -1,24 +1,34 @@
 // The fleet in figures, for its overview and for /metrics.
-import { sql } from "kysely";
+import { type Expression, type SqlBool, sql } from "kysely";
 import type { FleetOverview } from "@/lib/report/fleet";
 import type { Span } from "@/lib/report/trend";
 import type { Database } from "../tables";
+import { clustersWithMarks, isAcknowledged } from "./acknowledged";
 import { type FleetClustersTable, LATEST } from "./tables";
 
 // PostgreSQL counts in 64 bits, which its driver gives as text.
 export const count = sql<number>`cast(count(*) as integer)`.as("count");
 
+export const countIf = (condition: Expression<SqlBool>) =>
+  sql<number>`cast(count(case when ${condition} then 1 end) as integer)`;
+
 type Count<Labels extends string> = Record<Labels, string> & { live: 0 | 1; count: number };
 
-export function countOpenFindings(
-  db: Database,
-): Promise<Count<"check" | "severity" | "cluster" | "cluster_key">[]> {
+type FindingCount = Count<"check" | "severity" | "cluster" | "cluster_key"> & {
+  /** How many of `count` are so. */
+  acknowledged: number;
+  unchecked: number;
+};
+
+export function countOpenFindings(db: Database): Promise<FindingCount[]> {
   return db
     .selectFrom("fleet_findings as found")
     .innerJoin("fleet_clusters as shown", (join) =>
       join.onRef("shown.scope", "=", "found.scope").onRef("shown.cluster_key", "=", "found.cluster_key"),
     )
     .select(["check_id as check", "severity", "name as cluster", "found.cluster_key", "live", count])
+    .select(countIf(isAcknowledged(db, LATEST, "found")).as("acknowledged"))
+    .select(countIf(sql`found.unchecked = 1`).as("unchecked"))
     .where("found.scope", "=", LATEST)
     .groupBy(["check_id", "severity", "name", "found.cluster_key", "live"])
     .execute();
@@ -31,6 +41,24 @@ export function countClusters(db: Database): Promise<{ urgency: number; live: 0 
     .where("scope", "=", LATEST)
     .groupBy(["urgency", "live"])
     .execute();
+}
+
+/** How many findings are acknowledged, and how many clusters have no other. */
+export async function countAcknowledged(
+  db: Database,
+  scope: string,
+): Promise<{ findings: number; clusters: number }> {
+  const rows = await db
+    .selectFrom("fleet_findings")
+    .select([count, countIf(isAcknowledged(db, scope)).as("marked")])
+    .where("scope", "=", scope)
+    .where("cluster_key", "in", clustersWithMarks(db, scope))
+    .groupBy("cluster_key")
+    .execute();
+  return {
+    findings: rows.reduce((sum, { marked }) => sum + marked, 0),
+    clusters: rows.filter((row) => row.count === row.marked).length,
+  };
 }
 
 export function countVersions(

@@ -1,6 +1,7 @@
 // A frozen fleet is a snapshot with a copy of the latest rows. It names their Captures itself, and so outlives their snapshots.
 import { sql } from "kysely";
 import type { Database } from "../tables";
+import { freezeMarks } from "./acknowledged";
 import { dropUnusedTerms } from "./search-terms";
 import { type FleetClustersTable, LATEST } from "./tables";
 
@@ -60,6 +61,8 @@ export async function freezeFleet(
       db,
     );
   }
+
+  await freezeMarks(db, id);
 
   const frozen = db.selectFrom("fleet_clusters").where("scope", "=", id);
   const groups = await frozen

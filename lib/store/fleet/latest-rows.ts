@@ -2,6 +2,7 @@
 import { groupBy } from "@/lib/cluster/group-by";
 import { inBatches } from "../batches";
 import type { Database } from "../tables";
+import { releaseWorsened } from "./acknowledged";
 import { type Sighting, sightingOf } from "./sightings";
 import { type FleetClustersTable, type FleetFindingsTable, LATEST } from "./tables";
 
@@ -80,4 +81,5 @@ export async function insertLatestRows(
 ): Promise<void> {
   for (const batch of inBatches(clusters)) await db.insertInto("fleet_clusters").values(batch).execute();
   for (const batch of inBatches(findings)) await db.insertInto("fleet_findings").values(batch).execute();
+  await releaseWorsened(db);
 }

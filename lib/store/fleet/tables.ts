@@ -83,6 +83,11 @@ export interface FleetFindingsTable {
   cause_id: string;
   severity: Severity;
   summary: string;
+  /** With how many are at fault, it tells when an acknowledged finding gets worse. An older release kept neither. */
+  confidence?: "confirmed" | "suspected" | null;
+  subjects?: number | null;
+  /** Set only in a frozen fleet. For the latest one it is worked out on each read. */
+  acknowledgement_id?: string | null;
   /** The capture time from which it has been there without a break. */
   since: string | null;
   /** 1: an earlier pull found it, and the latest lacks what it would take to tell. It still counts as open. */

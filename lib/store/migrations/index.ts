@@ -9,6 +9,7 @@ import * as proposals from "./007-proposals";
 import * as catalogueReads from "./008-catalogue-reads";
 import * as nodeGroups from "./009-node-groups";
 import * as causes from "./010-causes";
+import * as acknowledgements from "./011-acknowledgements";
 import * as changes from "./013-changes";
 import * as uncheckedFindings from "./015-unchecked-findings";
 
@@ -24,6 +25,7 @@ export const MIGRATIONS: Record<string, Migration> = {
   "008-catalogue-reads": catalogueReads,
   "009-node-groups": nodeGroups,
   "010-causes": causes,
+  "011-acknowledgements": acknowledgements,
   "013-changes": changes,
   "015-unchecked-findings": uncheckedFindings,
 };

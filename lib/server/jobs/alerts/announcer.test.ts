@@ -93,6 +93,7 @@ test("a message for thousands of findings is short, and a cluster's text pages n
   const findings = Array.from({ length: 3000 }, (_, index) => ({
     clusterKey: String(index % 1500),
     clusterName: "a",
+    causeId: String(index % 100),
     summary: text,
   }));
   const message = slackMessage({
@@ -102,9 +103,29 @@ test("a message for thousands of findings is short, and a cluster's text pages n
     snapshotUrl: `${PUBLIC_URL}/s/a`,
   }).text;
   expect(message).toContain("3,000 new critical findings of version-skew in 1,500 clusters");
-  expect(message.split("\n").slice(6)).toEqual(["and 2,995 more", `${PUBLIC_URL}/s/a?q=version-skew`]);
+  expect(message.split("\n").slice(6)).toEqual(["and 95 more causes", `${PUBLIC_URL}/s/a?q=version-skew`]);
   expect(message).not.toMatch(/[<>]|@here|https:\/\/example/);
   expect(message.length).toBeLessThan(5000);
+});
+
+test("a cause is one line with its clusters, which says if it had been acknowledged", () => {
+  const finding = (name, causeId, summary, returned = undefined) => ({
+    clusterKey: name,
+    clusterName: name,
+    causeId,
+    summary,
+    returned,
+  });
+  const findings = [
+    ...[..."abcdefghijklmn"].map((name) => finding(name, "c/ingress", "ingress is down.")),
+    finding("x", "c/dns", "dns is down for 2 hours.", "that expired"),
+    finding("y", "c/dns", "dns is down for 3 hours."),
+  ];
+  const { text } = slackMessage({ source: "s", check: "c", findings, snapshotUrl: "u" });
+  expect(text.split("\n").slice(1, -1)).toEqual([
+    "• a, b, c, d, e, f, g, h and 6 more: ingress is down.",
+    "• x and y: in x, dns is down for 2 hours. (1 of them acknowledged before, but that expired.)",
+  ]);
 });
 
 test("a long line is cut between characters", () => {

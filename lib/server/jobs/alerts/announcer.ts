@@ -1,6 +1,6 @@
 import { setTimeout } from "node:timers/promises";
 import { groupBy } from "@/lib/cluster/group-by";
-import { forgetCleared } from "@/lib/history/announcements";
+import { findingsToAnnounce, forgetCleared } from "@/lib/history/announcements";
 import * as store from "@/lib/store/announcements";
 import { annotateSnapshot } from "@/lib/store/snapshots";
 import { fromNow } from "../pulls/timetable";
@@ -41,11 +41,7 @@ export class Announcer {
     const { signal } = this.#stopping;
     const clusters = signal.aborted ? [] : await store.pulledClusters(db, snapshotId);
     await forgetCleared(db, clusters);
-    const critical = clusters.flatMap(({ key, name, state }) =>
-      (state?.findings ?? [])
-        .filter(({ severity }) => severity === "critical")
-        .map((finding) => ({ ...finding, clusterKey: key, clusterName: name ?? key })),
-    );
+    const critical = await findingsToAnnounce(db, clusters);
     for (const [check, ofCheck] of groupBy(critical, (finding) => finding.check)) {
       const findings = signal.aborted ? [] : await store.claimAnnouncements(db, ofCheck, fromNow(CLAIM_MS));
       if (findings.length === 0) continue;

@@ -132,6 +132,6 @@ export class Collector implements Visitor {
     this.#keptObjects += reading.warnings.length;
     for (const root of reading.roots) this.#keptObjects += Object.values(root.objects).flat().length;
     enforce(this.limits, "keptObjects", this.#keptObjects, archives[0] ?? path);
-    this.files.push({ ...reading, path, archives, modified, place: placeOf(path) });
+    this.files.push({ path, archives, modified, place: placeOf(path), ...reading });
   }
 }

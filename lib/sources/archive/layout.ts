@@ -93,7 +93,7 @@ export function isInResourceFolder(path: string): boolean {
 }
 
 const MUST_GATHER_EXTRAS =
-  /\/(audit_logs|etcd_info|host_service_logs|ingress_controllers|insights-data|monitoring\/(alertmanager|metrics|prometheus)|network_logs|nodes\/[^/]+\/(dmesg|lscpu|lspci|sysinfo\.\w+)$|pod_network_connectivity_check|static-pods)(\/|$)/;
+  /\/(audit_logs|etcd_info|host_service_logs|ingress_controllers|insights-data|monitoring\/(alertmanager|metrics|prometheus)|network_logs|nodes\/[^/]+\/(dmesg|lscpu|lspci|sysinfo\.\w+|(pods_info|podresources|\w+_affinities)\.json)$|pod_network_connectivity_check|static-pods)(\/|$)/;
 
 /** The must-gather that this file is an extra of. In a tar, that is often seen before the resource folders. */
 export function mustGatherTree(path: string): string | undefined {

@@ -58,6 +58,18 @@ test("refuses an entry by its stated size, before unpacking it", async () => {
   await expect(read(packed.subarray(0, 1024), { unpackedBytes: 2 ** 21 })).rejects.toThrow("2 MiB unpacked");
 });
 
+test("refuses a zip by the number of entries that it states, before reading any", async () => {
+  const packed = await zip({ "first.yaml": yaml(nodes), ...tree });
+  await expect(read(packed, { entries: 3, keptObjects: 1 })).rejects.toThrow("3 entries");
+});
+
+test("a long name's header is not an entry of its own, but a run of such headers counts", async () => {
+  const packed = await tar({ [`${"n".repeat(200)}.yaml`]: yaml(nodes) });
+  expect(names(await read(packed, { entries: 2 }), "Node")).toHaveLength(3);
+  const header = packed.subarray(0, 1024);
+  await expect(read(Buffer.concat([header, packed]), { entries: 2 })).rejects.toThrow("2 entries");
+});
+
 test("the limit on YAML spares a plain list after a prompt, and the rest of a tree with a broken list", async () => {
   const limits = { yamlBytes: 200 };
   expect(names(await read(`$ oc get nodes -o yaml\n${yaml(nodes)}`, limits), "Node")).toHaveLength(3);

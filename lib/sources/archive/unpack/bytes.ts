@@ -45,6 +45,8 @@ export function streamOf(bytes: Bytes): ReadableStream<Uint8Array<ArrayBuffer>> 
 export class ByteReader {
   readonly #chunks: AsyncIterator<Uint8Array>;
   #held: Uint8Array = new Uint8Array();
+  /** Where in `#held` the next byte is. */
+  #start = 0;
   /** How many bytes have been consumed. */
   position = 0;
 
@@ -54,26 +56,29 @@ export class ByteReader {
 
   /** The next `length` bytes, or all that are left, without consuming them. */
   async peek(length: number): Promise<Uint8Array> {
-    if (this.#held.length < length) {
-      const chunks = this.#held.length > 0 ? [this.#held] : [];
-      for (let total = this.#held.length; total < length;) {
+    if (this.#atHand < length) {
+      const chunks = this.#atHand > 0 ? [this.#held.subarray(this.#start)] : [];
+      for (let total = this.#atHand; total < length;) {
         const next = await this.#chunks.next();
         if (next.done) break;
         chunks.push(next.value);
         total += next.value.length;
       }
       this.#held = concat(chunks);
+      this.#start = 0;
     }
-    return this.#held.subarray(0, length);
+    return this.#held.subarray(this.#start, this.#start + length);
+  }
+
+  /** The next `length` bytes if they are at hand. Waiting costs more than reading a tar's header does. */
+  take(length: number): Uint8Array | undefined {
+    return length <= this.#atHand ? this.#consume(length) : undefined;
   }
 
   /** At most `length` bytes of the current chunk. Empty at the end. */
   async next(length = Infinity): Promise<Uint8Array> {
-    if (this.#held.length === 0) await this.peek(1);
-    const part = this.#held.subarray(0, length);
-    this.#held = this.#held.subarray(part.length);
-    this.position += part.length;
-    return part;
+    if (this.#atHand === 0) await this.peek(1);
+    return this.#consume(Math.min(length, this.#atHand));
   }
 
   async *rest(): Bytes {
@@ -98,6 +103,15 @@ export class ByteReader {
 
   async close(): Promise<void> {
     await this.#chunks.return?.();
+  }
+
+  get #atHand(): number {
+    return this.#held.length - this.#start;
+  }
+
+  #consume(length: number): Uint8Array {
+    this.position += length;
+    return this.#held.subarray(this.#start, (this.#start += length));
   }
 
   async #nextBefore(end: number): Promise<Uint8Array> {

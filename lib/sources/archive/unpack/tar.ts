@@ -15,9 +15,9 @@ const GNU_LONG_NAME = "L";
 const decoder = new TextDecoder();
 
 function textAt(block: Uint8Array, start: number, length: number): string {
-  const field = block.subarray(start, start + length);
-  const end = field.indexOf(0);
-  return decoder.decode(end < 0 ? field : field.subarray(0, end));
+  let end = start;
+  while (end < start + length && block[end]) end++;
+  return end > start ? decoder.decode(block.subarray(start, end)) : "";
 }
 
 /** Octal digits or, when the top bit is set, GNU's base 256 for sizes from 8 GiB. */
@@ -35,16 +35,21 @@ function numberAt(block: Uint8Array, start: number, length: number): number {
 /** Goes by the checksum, which counts its own field as eight spaces. The oldest tars have no other mark. */
 export function isTarHeader(block: Uint8Array): boolean {
   if (block.length < TAR_BLOCK) return false;
+  const words = new DataView(block.buffer, block.byteOffset, TAR_BLOCK);
   let sum = 8 * 0x20;
-  for (let index = 0; index < 148; index++) sum += block[index] ?? 0;
-  for (let index = 156; index < TAR_BLOCK; index++) sum += block[index] ?? 0;
+  // Four bytes at a time, and most of a header is zeros.
+  for (let index = 0; index < TAR_BLOCK; index += 4) {
+    if (index === 148 || index === 152) continue;
+    for (let word = words.getInt32(index); word !== 0; word >>>= 8) sum += word & 0xff;
+  }
   return sum === numberAt(block, 148, 8) && block.includes(0);
 }
 
 function nameIn(header: Uint8Array): string {
   // GNU tar, whose mark is "ustar ", keeps other things where the prefix would be.
-  const prefix = textAt(header, 257, 6) === "ustar" ? textAt(header, 345, 155) : "";
-  return prefix ? `${prefix}/${textAt(header, 0, 100)}` : textAt(header, 0, 100);
+  const prefix = textAt(header, 345, 155);
+  const name = textAt(header, 0, 100);
+  return prefix && textAt(header, 257, 6) === "ustar" ? `${prefix}/${name}` : name;
 }
 
 interface Overrides {
@@ -52,10 +57,8 @@ interface Overrides {
   size?: number;
 }
 
-async function readOverrides(reader: ByteReader, type: string, size: number): Promise<Overrides> {
-  if (size > MAX_METADATA_BYTES) throw new DamagedError("a header is damaged");
-  const body = await reader.read(size);
-  if (type === GNU_LONG_NAME) return { path: textAt(body, 0, size) };
+function overridesIn(body: Uint8Array, type: string): Overrides {
+  if (type === GNU_LONG_NAME) return { path: textAt(body, 0, body.length) };
   const records = decoder.decode(body);
   const path = /(?:^|\n)\d+ path=([^\n]*)/.exec(records)?.[1];
   const digits = /(?:^|\n)\d+ size=(\d+)/.exec(records)?.[1];
@@ -79,22 +82,27 @@ async function requireEnd(reader: ByteReader): Promise<void> {
 
 /** Folders and devices are listed without a path, so that they count as entries and are never read. */
 export async function* tarEntries(reader: ByteReader): AsyncGenerator<Entry> {
-  let overrides: Overrides = {};
+  let overrides: Overrides | undefined;
   for (;;) {
-    const header = await reader.read(TAR_BLOCK);
+    const header = reader.take(TAR_BLOCK) ?? (await reader.read(TAR_BLOCK));
     if (!isTarHeader(header)) {
       if (header.some((byte) => byte !== 0)) throw new DamagedError("a header is damaged");
       return await requireEnd(reader);
     }
     const type = header[156] ? String.fromCharCode(header[156]) : "";
     const describesNext = type === PAX || type === GNU_LONG_NAME;
-    const size = (describesNext ? undefined : overrides.size) ?? numberAt(header, 124, 12);
+    const size = (describesNext ? undefined : overrides?.size) ?? numberAt(header, 124, 12);
     const end = reader.position + size;
     const isLink = LINK_TYPES.includes(type);
-    const path = isLink || FILE_TYPES.includes(type) ? (overrides.path ?? nameIn(header)) : "";
+    const path = isLink || FILE_TYPES.includes(type) ? (overrides?.path ?? nameIn(header)) : "";
+    if (describesNext && size > MAX_METADATA_BYTES) throw new DamagedError("a header is damaged");
+    // One header that describes an entry is part of it. More of them count, or there would be no end to them.
+    if (!describesNext || overrides)
+      yield { path, size, isLink, modified: numberAt(header, 136, 12) * 1000, open: () => reader.until(end) };
+    if (describesNext) overrides = overridesIn(reader.take(size) ?? (await reader.read(size)), type);
     // GNU tar puts a link's long target, of type K, between its long name and the link itself.
-    if (type !== "K") overrides = describesNext ? await readOverrides(reader, type, size) : {};
-    yield { path, size, isLink, modified: numberAt(header, 136, 12) * 1000, open: () => reader.until(end) };
-    await reader.skipTo(Math.ceil(end / TAR_BLOCK) * TAR_BLOCK);
+    else if (type !== "K") overrides = undefined;
+    const next = Math.ceil(end / TAR_BLOCK) * TAR_BLOCK;
+    if (!reader.take(next - reader.position)) await reader.skipTo(next);
   }
 }

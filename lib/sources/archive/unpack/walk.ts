@@ -32,6 +32,7 @@ function startsWith(head: Uint8Array, magic: number[]): boolean {
 
 /** Windows zips may use backslashes. Dropping ".." keeps a path from posing as one outside its archive. */
 function cleanPath(path: string): string {
+  if (!/\\|(^|\/)\.{0,2}(\/|$)/.test(path)) return path;
   return path
     .split(/[/\\]/)
     .filter((part) => part !== "" && part !== "." && part !== "..")
@@ -50,9 +51,16 @@ export class Walker {
   ) {}
 
   async visit(file: FoundFile): Promise<void> {
+    if (this.#wants(file)) await this.#read(file);
+  }
+
+  #wants(file: FoundFile): boolean {
     this.#count(file.archives[0] ?? file.path);
-    if (file.isLink) return this.visitor.linked(file);
-    if (!this.visitor.wants(file)) return;
+    if (file.isLink) this.visitor.linked(file);
+    return !file.isLink && this.visitor.wants(file);
+  }
+
+  async #read(file: FoundFile): Promise<void> {
     try {
       await this.#open(file, file.open(), 0);
     } catch (error) {
@@ -110,7 +118,9 @@ export class Walker {
     const { zipEntries } = await import("./zip");
     const zip = layers === 0 && file.seek ? await file.seek() : await this.platform.spool(reader.rest());
     try {
-      yield* zipEntries(zip);
+      yield* zipEntries(zip, (count) =>
+        enforce(this.limits, "entries", count, file.archives[0] ?? file.path),
+      );
     } finally {
       await zip.close();
     }
@@ -127,9 +137,11 @@ export class Walker {
         enforce(this.limits, "unpackedBytes", entry.size ?? 0, outermost);
         if (entry.path.length > MAX_PATH_LENGTH)
           throw new DamagedError(`a path has over ${MAX_PATH_LENGTH} characters`);
-        const path = cleanPath(entry.path);
-        if (path === "" || entry.path.endsWith("/")) this.#count(outermost);
-        else await this.visit({ ...entry, path: `${archive.path}/${path}`, archives });
+        const path = entry.path.endsWith("/") ? "" : cleanPath(entry.path);
+        // On Node.js 20, an object that begins with a spread is several times slower to make and to use.
+        const file = { archives, ...entry, path: `${archive.path}/${path}` };
+        if (path === "") this.#count(outermost);
+        else if (this.#wants(file)) await this.#read(file);
       }
     } catch (error) {
       if (!(error instanceof DamagedError)) throw error;

@@ -1,4 +1,5 @@
 import { type FileEntry, Reader, ZipReader } from "@zip.js/zip.js/lib/zip-core-native.js";
+import { LimitError } from "../limits";
 import { type Bytes, bytesOf, DamagedError } from "./bytes";
 import type { Entry, Seekable } from "./entry";
 import { salvageZip } from "./zip-salvage";
@@ -35,16 +36,18 @@ async function* contentOf(entry: FileEntry): Bytes {
   }
 }
 
-export async function* zipEntries(file: Seekable): AsyncGenerator<Entry> {
+/** `onCount` is told how many entries the index states, so that too many can be refused before they are listed. */
+export async function* zipEntries(file: Seekable, onCount: (count: number) => void): AsyncGenerator<Entry> {
   const zip = new ZipReader(new SeekableReader(file), {
     useWebWorkers: false,
     checkCrc32: true,
     filenameValidation: "tolerant",
   });
   let listed = 0;
+  let stated = 0;
   try {
-    for await (const entry of zip.getEntriesGenerator()) {
-      listed++;
+    for await (const entry of zip.getEntriesGenerator({ onprogress: (_, total) => void (stated = total) })) {
+      if (listed++ === 0) onCount(stated);
       if (entry.directory) yield { path: "", open: async function* () {} };
       else
         yield {
@@ -55,7 +58,8 @@ export async function* zipEntries(file: Seekable): AsyncGenerator<Entry> {
           open: () => contentOf(entry),
         };
     }
-  } catch {
+  } catch (error) {
+    if (error instanceof LimitError) throw error;
     if (listed === 0) yield* salvageZip(file);
     throw new DamagedError("its index is missing or damaged");
   }

@@ -4,7 +4,7 @@ import { InputError } from "@/lib/capture/input-error";
 import { assemble, type Assembled } from "./assemble";
 import { Collector, type FileReading } from "./collector";
 import { isWithin, placeOf } from "./layout";
-import { LIMITS, type Limits } from "./limits";
+import { enforce, LIMITS, type Limits } from "./limits";
 import { type Platform, WEB_PLATFORM } from "./unpack/codecs";
 import type { Entry } from "./unpack/entry";
 import { Walker } from "./unpack/walk";
@@ -77,6 +77,7 @@ function capped(warnings: Warning[], name: string): Warning[] {
 export async function readInputs(inputs: Input[], options: ReadOptions = {}): Promise<Capture> {
   const { name = defaultName(inputs), required = [], platform = WEB_PLATFORM } = options;
   const limits = { ...LIMITS, ...options.limits };
+  enforce(limits, "entries", inputs.length, name);
   const collector = new Collector(limits);
   const walker = new Walker(collector, platform, limits);
   for (const { path } of inputs) collector.trees.notice(path, placeOf(path), false);

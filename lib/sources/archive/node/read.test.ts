@@ -5,6 +5,7 @@ import { dirname, join } from "node:path";
 import { afterEach, beforeEach, expect, test, vi } from "vitest";
 import { inspectTree, names, under, yaml, zip } from "@/test/archives";
 import { node } from "@/test/builders";
+import { LIMITS } from "../limits";
 import { readPaths, readStream } from "./read";
 
 let folder;
@@ -74,4 +75,11 @@ test("spools a streamed zip to a file that has no name, even while it arrives", 
   });
   expect(names(await readStream(body, "mg.zip"), "Node")).toEqual(["a"]);
   expect(new Set(seen.map(String))).toEqual(new Set([""]));
+});
+
+test("refuses a folder of too many entries while listing it, and counts its folders", async () => {
+  write({ "mg/a/b/nodes.yaml": yaml(node("a")) });
+  const limit = vi.spyOn(LIMITS, "entries", "get").mockReturnValue(2);
+  await expect(readPaths([join(folder, "mg")])).rejects.toThrow("mg exceeds the limit of 2 entries");
+  limit.mockRestore();
 });

@@ -1,9 +1,10 @@
-import { createReadStream, readdirSync, statSync } from "node:fs";
+import { createReadStream, type Dirent, readdirSync, type Stats, statSync } from "node:fs";
 import { open } from "node:fs/promises";
-import { dirname, join, relative, resolve, sep } from "node:path";
+import { dirname, relative, resolve, sep } from "node:path";
 import { getSystemErrorMap } from "node:util";
 import type { Capture } from "@/lib/capture/capture";
 import { InputError } from "@/lib/capture/input-error";
+import { enforce, LIMITS } from "../limits";
 import { type Input, readInputs } from "../read-inputs";
 import { type Bytes, bytesOf, DamagedError } from "../unpack/bytes";
 import { NODE_PLATFORM, seekableFile } from "./platform";
@@ -28,29 +29,42 @@ function fileInput(file: string, path: string, isRegular: boolean): Input {
   return { path, open: () => fileBytes(file), seek };
 }
 
-/** Links are not followed: one in an unpacked archive could point anywhere on this machine. */
-function inputsIn(folder: string, path: string): Input[] {
+function entriesOf(folder: string): Dirent[] | undefined {
   try {
-    return readdirSync(folder, { withFileTypes: true }).flatMap((entry) => {
-      const [file, inner] = [join(folder, entry.name), `${path}/${entry.name}`];
-      if (entry.isDirectory()) return inputsIn(file, inner);
-      if (entry.isSymbolicLink()) return [{ ...fileInput(file, inner, false), isLink: true }];
-      return entry.isFile() ? [fileInput(file, inner, true)] : [];
-    });
+    return readdirSync(folder, { withFileTypes: true });
   } catch {
-    // Opening it fails in the same way, which gives the warning.
-    return [fileInput(folder, path, false)];
+    return undefined;
+  }
+}
+
+/** Links are not followed: one in an unpacked archive could point anywhere on this machine. */
+function inputsIn(folder: string, path: string, onListed: (entries: number) => void): Input[] {
+  const entries = entriesOf(folder);
+  // Opening it fails in the same way, which gives the warning.
+  if (!entries) return [fileInput(folder, path, false)];
+  onListed(entries.length);
+  return entries.flatMap((entry) => {
+    const [file, inner] = [folder + sep + entry.name, `${path}/${entry.name}`];
+    if (entry.isDirectory()) return inputsIn(file, inner, onListed);
+    if (entry.isSymbolicLink()) return [{ ...fileInput(file, inner, false), isLink: true }];
+    return entry.isFile() ? [fileInput(file, inner, true)] : [];
+  });
+}
+
+function statOf(given: string): Stats {
+  try {
+    return statSync(given);
+  } catch (error) {
+    throw new InputError("unusable_input", `Cannot read ${given}: ${reasonOf(error)}.`);
   }
 }
 
 function inputsAt(given: string, path: string): Input[] {
   if (given === "-") return [{ path, open: () => process.stdin }];
-  try {
-    const stats = statSync(given);
-    return stats.isDirectory() ? inputsIn(given, path) : [fileInput(given, path, stats.isFile())];
-  } catch (error) {
-    throw new InputError("unusable_input", `Cannot read ${given}: ${reasonOf(error)}.`);
-  }
+  const stats = statOf(given);
+  if (!stats.isDirectory()) return [fileInput(given, path, stats.isFile())];
+  let listed = 0;
+  return inputsIn(given, path, (entries) => enforce(LIMITS, "entries", (listed += entries), path));
 }
 
 function withProgress(inputs: Input[], onProgress: (bytesRead: number) => void): Input[] {

@@ -65,6 +65,8 @@ export function reportOf(capturedAt, clusters, warnings = []): any {
   };
 }
 
+export const drawnOn = (screen) => ({ [screen]: { item: {} } });
+
 /** Stores a report as a snapshot of that kind, and gives its id. */
 export async function arrive(db, kind, report) {
   const source = report.clusters[0].name;
@@ -77,7 +79,7 @@ export async function arrive(db, kind, report) {
   await saveReport(db, id, {
     ...packReport(report),
     clusters: summariseClusters(report),
-    ranking: rankClusters(report, () => ["versions"]),
+    ranking: rankClusters(report, () => drawnOn("versions")),
   });
   return id;
 }

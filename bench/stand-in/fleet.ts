@@ -2,6 +2,7 @@
 import { KIND_NAMES, kindOf, KINDS } from "@/lib/capture/kinds";
 import { hostedObjects } from "./hosted";
 import { managementObjects } from "./management";
+import { minutesAfter } from "./parts";
 import { type Management, planHosted } from "./plan";
 import { WORKLOADS } from "./workloads";
 
@@ -20,14 +21,28 @@ const HOSTED_KINDS = [
   "Machine",
 ];
 
+function afterTicks(object, ticks: number) {
+  const beat = (each) => ({ ...each, lastHeartbeatTime: minutesAfter(each.lastHeartbeatTime, ticks) });
+  const status =
+    object.kind === "Node"
+      ? { ...object.status, conditions: object.status.conditions.map(beat) }
+      : object.status;
+  return { ...object, status, metadata: { ...object.metadata, resourceVersion: String(1 + ticks) } };
+}
+
 /** Part 0 is the management cluster's own objects, and part n those of its nth hosted cluster. */
-export function objectsOfPart(cluster: Management, kind: string, part: number): any[] {
+function plannedObjects(cluster: Management, kind: string, part: number): any[] {
   const isOfKind = (each) => kindOf(each.apiVersion, each.kind) === kind;
   if (part === 0) return managementObjects(cluster).filter(isOfKind);
   const hosted = planHosted(cluster, part - 1);
   return (
     WORKLOADS[kind]?.(hosted) ?? (HOSTED_KINDS.includes(kind) ? hostedObjects(hosted).filter(isOfKind) : [])
   );
+}
+
+export function objectsOfPart(cluster: Management, kind: string, part: number): any[] {
+  const objects = plannedObjects(cluster, kind, part);
+  return cluster.ticks === 0 ? objects : objects.map((each) => afterTicks(each, cluster.ticks));
 }
 
 /** Every object of one management cluster, made as it is asked for. */

@@ -30,5 +30,12 @@ console.log(
   `Serving ${clusters.length} constructed clusters on port ${port}, as named in ${values.kubeconfig}`,
 );
 
+process.on("message", ({ change }: { change: boolean }) => {
+  for (const cluster of clusters) {
+    cluster.ticks++;
+    if (change) cluster.changes++;
+  }
+  process.send("moved on");
+});
 process.send?.("ready");
 process.on("disconnect", () => process.exit());

@@ -19,6 +19,8 @@ export function minutesAgo(minutes: number): string {
 
 const timeAt = (milliseconds: number) => new Date(milliseconds).toISOString().replace(/\.\d+/, "");
 
+export const minutesAfter = (time: string, minutes: number) => timeAt(Date.parse(time) + minutes * MINUTE);
+
 export const hex = (seed: string, length: number) => hash("sha256", seed).slice(0, length);
 
 export const uuid = (seed: string) => hex(seed, 30).replace(/(.{8})(.{4})(.{3})(.{3})/, "$1-$2-4$3-8$4-");

@@ -47,6 +47,10 @@ export interface Management {
   /** Its workers are on their way to a new rendered config. */
   isRollingConfig: boolean;
   fault?: (typeof MANAGEMENT_FAULTS)[number];
+  /** How often its clock has moved on. Each time, every object gets a new resourceVersion and every Node a heartbeat. */
+  ticks: number;
+  /** How often one of its hosted clusters in a hundred has been given another release. */
+  changes: number;
 }
 
 export interface Hosted {
@@ -83,6 +87,8 @@ export function planManagement(index: number, hostedClusters: number): Managemen
     operator: findBuild(bundledBuilds, index % 5 === 0 ? "v0.1.54" : "v0.1.71"),
     isRollingConfig: index % 25 === 3,
     fault: MANAGEMENT_FAULTS[index % 25],
+    ticks: 0,
+    changes: 0,
   };
 }
 
@@ -94,13 +100,18 @@ function faultOf(management: Management, index: number): Hosted["fault"] {
   return fault === "version-skew" || (!fault && index % 8 === 0) ? "mcs-hash-mismatch" : fault;
 }
 
+/** Each change goes to the next cluster, from the first that is neither faulty nor updating. */
+function changesOf({ changes }: Management, index: number): number {
+  return Math.ceil((changes - ((index + 92) % 100)) / 100);
+}
+
 export function planHosted(management: Management, index: number): Hosted {
   const fault = faultOf(management, index);
   const name = `tenant-${String(management.index * management.hostedClusters + index + 1).padStart(4, "0")}`;
   const namespace = `ocm-${management.name}-${index + 1}`;
   const releases = RELEASES.slice(1, management.operator.mapper ? undefined : 5);
-  const version =
-    fault === "version-skew" ? "4.20.5" : releases[(index + management.index) % releases.length];
+  const turn = index + management.index + changesOf(management, index);
+  const version = fault === "version-skew" ? "4.20.5" : releases[turn % releases.length];
   const hasImagePolicy = management.operator.mapper
     ? index % 8 === 0 && fault !== "mcs-hash-stale"
     : fault === "mcs-hash-mismatch";

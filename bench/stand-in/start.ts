@@ -23,6 +23,11 @@ export async function startStandIn({
   if (message !== "ready") throw new Error("The stand-in API server did not start.");
   return {
     pid: child.pid,
+    /** Moves the fields that never rest. With `change`, 1% of the hosted clusters also get another release. */
+    async moveOn({ change = false } = {}) {
+      child.send({ change });
+      await once(child, "message");
+    },
     async stop() {
       child.kill();
       await exited;

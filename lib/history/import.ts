@@ -1,12 +1,15 @@
 // Joins a backup, held in a temporary store, to a store that may be in use. Where they differ, the store is right.
 import type { Readable } from "node:stream";
 import { releaseWorsened } from "@/lib/store/fleet/acknowledged";
+import { dropUnusedDrawings } from "@/lib/store/fleet/drawings";
 import { type DeletedCluster, deleteLatestRows } from "@/lib/store/fleet/latest-rows";
 import { changeFleet } from "@/lib/store/fleet/lock";
 import { deleteRanks } from "@/lib/store/fleet/screen-ranks";
 import { dropUnusedTerms } from "@/lib/store/fleet/search-terms";
+import { setRunsApart } from "@/lib/store/fleet/sighting-runs";
 import { listSightedKeys, listSnapshotsRecordingGone } from "@/lib/store/fleet/sightings";
 import { LATEST } from "@/lib/store/fleet/tables";
+import { recountPieces } from "@/lib/store/pieces";
 import { deleteAllSessions } from "@/lib/store/sessions";
 import { loadStatuses } from "@/lib/store/snapshots";
 import type { Database } from "@/lib/store/tables";
@@ -43,9 +46,15 @@ function merge(backup: Database, store: Database): Promise<Imported> {
     // A store in use may have ended sign-ins that the backup still holds.
     if (held.size > 0) await deleteAllSessions(backup);
     const withdrawn = await withdrawClusters(backup, db);
+    await setRunsApart(backup, db, new Set(held.keys()));
 
     for (const table of await listTables(backup))
       for await (const rows of readBatches(backup, table)) await addRows(db, table.name, rows);
+    // Where both had a row the store's stayed, so some of what the backup's row named may be unused.
+    if (held.size > 0) {
+      await recountPieces(db);
+      await dropUnusedDrawings(db);
+    }
 
     // The store may still show a cluster that the backup records as gone, so those are decided again too.
     const gone = held.size > 0 ? await listSnapshotsRecordingGone(backup) : [];

@@ -162,11 +162,13 @@ async function replaceRows(
     ...columnsFrom(findingsOf.get(row.cluster_key), row.urgency),
   }));
 
+  const arriving = new Set(moving.flatMap(({ key, snapshotId }) => (snapshotId === arrival?.id ? key : [])));
   const deleted = await deleteLatestRows(db, keys);
   await deleteRanks(
     db,
     LATEST,
-    keys.filter((key) => !staying.has(key)),
+    // The arrival brings its own ranks, and most are the same as before.
+    keys.filter((key) => !staying.has(key) && !arriving.has(key)),
   );
   await insertLatestRows(db, clusters, findings);
   await dropUnusedTerms(

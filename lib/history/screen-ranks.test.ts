@@ -3,7 +3,17 @@ import { countStates, ranksInState } from "@/lib/report/ranks";
 import { clustersOnScreen, countRanks } from "@/lib/store/fleet/screen-ranks";
 import { loadHistories } from "@/lib/store/fleet/sightings";
 import { loadReport } from "@/lib/store/snapshots";
-import { arrive, cluster, day, HASH, hosted, management, reportOf, SKEW } from "@/test/fleet-builders";
+import {
+  arrive,
+  cluster,
+  day,
+  drawnOn,
+  HASH,
+  hosted,
+  management,
+  reportOf,
+  SKEW,
+} from "@/test/fleet-builders";
 import { onBothStores } from "@/test/stores";
 import { findCluster } from "./clusters";
 import { rankClusters, updateRanks } from "./screen-ranks";
@@ -65,7 +75,7 @@ onBothStores((newStore) => {
     );
     for (const each of report.clusters) each.updateState = states[each.name];
     await arrive(db, "upload", report);
-    await updateRanks(db, "latest", "later", async () => rankClusters(report, () => ["updates"]));
+    await updateRanks(db, "latest", "later", async () => rankClusters(report, () => drawnOn("updates")));
     expect(await keysOn(db, "updates")).toEqual(["id-c", "id-b", "id-d", "id-a"]);
     expect(await keysOn(db, "updates", "latest", { ranks: ranksInState("updates", "running") })).toEqual([
       "id-b",
@@ -76,7 +86,7 @@ onBothStores((newStore) => {
   });
 
   const reanalysed = (report) => async () => ({
-    ...rankClusters(report, () => []),
+    ...rankClusters(report, () => ({})),
     clusters: summariseClusters(report),
   });
   const shown = async (db, scope = "latest") => {

@@ -1,14 +1,16 @@
 // Which clusters each fleet-wide screen lists, and in what order. Another release may have other screens and checks,
 // and added facts change findings, so a cluster's rows hold only for the rules that made them.
-import { type Screen, SCREENS } from "@/lib/cluster/check";
+import { SCREENS } from "@/lib/cluster/check";
 import { groupBy } from "@/lib/cluster/group-by";
 import { type ClusterWithState, statesOf } from "@/lib/report/cluster-state";
+import type { Drawings } from "@/lib/report/drawings";
 import { rankOf } from "@/lib/report/ranks";
 import type { Report } from "@/lib/report/report";
 import { screenOf } from "@/lib/report/views";
 import { changeFleet } from "@/lib/store/fleet/lock";
 import { listUnranked, type Ranking, replaceRanks, type ScreenRanks } from "@/lib/store/fleet/screen-ranks";
 import { LATEST } from "@/lib/store/fleet/tables";
+import { packDrawing } from "@/lib/store/packing";
 import type { Database } from "@/lib/store/tables";
 import { restateFleet } from "./latest";
 import { rulesOf } from "./rules";
@@ -17,21 +19,22 @@ import type { ClusterSummary } from "./summaries";
 /** With `clusters`, it also renews the latest fleet's table. */
 export type Reanalysis = Ranking & { clusters?: ClusterSummary[] };
 
-function ranksOf({ cluster, state }: ClusterWithState, drawable: Screen[]): ScreenRanks {
+function ranksOf({ cluster, state }: ClusterWithState, drawn: Drawings): ScreenRanks {
   return SCREENS.flatMap((screen) => {
     const worst = state.findings.find(({ check }) => screenOf(check) === screen);
     const isUnchecked = state.undecided.some((check) => screenOf(check) === screen);
-    const standing = worst?.severity ?? (drawable.includes(screen) ? "drawn" : isUnchecked && "unchecked");
-    return standing ? { screen, rank: rankOf(screen, cluster, standing) } : [];
+    const drawing = drawn[screen];
+    const standing = worst?.severity ?? (drawing?.item ? "drawn" : isUnchecked && "unchecked");
+    if (!standing) return [];
+    return { screen, rank: rankOf(screen, cluster, standing), drawing: drawing && packDrawing(drawing) };
   });
 }
 
-/** `drawable` gives the screens that have something to draw for a cluster. */
-export function rankClusters(report: Report, drawable: (key: string) => Screen[]): Ranking {
+export function rankClusters(report: Report, drawingsOf: (key: string) => Drawings): Ranking {
   return {
     version: rulesOf(report.analysedWith),
     ranks: new Map(
-      statesOf(report).map((each) => [each.cluster.key, ranksOf(each, drawable(each.cluster.key))]),
+      statesOf(report).map((each) => [each.cluster.key, ranksOf(each, drawingsOf(each.cluster.key))]),
     ),
   };
 }

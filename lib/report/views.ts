@@ -1,4 +1,4 @@
-import { type Finding, type Screen, SCREENS, type Unknown } from "@/lib/cluster/check";
+import { type Finding, type Screen, type Unknown } from "@/lib/cluster/check";
 import type { Cluster, ClusterSet } from "@/lib/cluster/cluster";
 import { groupBy } from "@/lib/cluster/group-by";
 import { numaView } from "@/lib/numa/view";
@@ -98,11 +98,6 @@ export function headingOf({
 
 export function screenOf(check: string): Screen | undefined {
   return CHECKS.find(({ id }) => id === check)?.screen;
-}
-
-/** The screens that have something to draw for a cluster. */
-export function screensOf(cluster: Cluster, knowledge: Knowledge, onFailure = rethrow): Screen[] {
-  return SCREENS.filter((screen) => hasView(screen, cluster, knowledge, onFailure));
 }
 
 type Filters = Pick<ViewQuery, "cluster" | "q">;

@@ -1,15 +1,25 @@
-// Captures and reports at rest. These block, so the server calls them in worker threads.
+// Captures, reports and drawings at rest. These block, so the server calls them in worker threads for all but a page
+// of drawings.
 import { createHash } from "node:crypto";
 import { gunzipSync, gzipSync } from "node:zlib";
 import type { Capture } from "@/lib/capture/capture";
+import type { Drawing } from "@/lib/report/drawings";
 import type { Report } from "@/lib/report/report";
 import { capturedAtOf, type Counts, countsOf, nameOf, verdictOf } from "@/lib/report/verdict";
 import { maskOldReport, maskOldRoot } from "./old-secrets";
+
+/** Gzipped text that is stored once, however many hold it. */
+export interface Piece {
+  digest: string;
+  body: Uint8Array;
+}
 
 export interface PackedCapture {
   digest: string;
   body: Uint8Array;
   rootTimes: (string | null)[];
+  /** A new pull's `body`, as it is to be stored. */
+  pieces?: Piece[];
 }
 
 export interface ReportSummary {
@@ -21,14 +31,27 @@ export interface ReportSummary {
   analysedWith: Report["analysedWith"];
 }
 
+export interface ReportInPieces {
+  pieces: Piece[];
+  /** Gzipped: the times and durations, which the pieces leave blank. */
+  blanks: Uint8Array;
+}
+
 export interface PackedReport {
   body: Uint8Array;
   capturedAt: string | null;
   summary: ReportSummary;
+  /** A new pull's `body`, as it is to be stored. */
+  cut?: ReportInPieces;
+}
+
+/** 132 bits. Every pull that finds a change stores a list of hundreds. */
+export function digestOfPiece(text: string): string {
+  return createHash("sha256").update(text).digest("base64url").slice(0, 22);
 }
 
 // Cut from the text, since a replacer makes JSON.stringify several times slower. Inside a string a quote is escaped.
-const VOLATILE = /"(?:capturedAt|resourceVersion|lastHeartbeatTime)":(?:"[^"\\]*"|null)/g;
+export const VOLATILE = /"(?:capturedAt|resourceVersion|lastHeartbeatTime)":(?:"[^"\\]*"|null)/g;
 
 /** The digest is equal for two pulls between which nothing changed but the time. */
 export function packCapture(capture: Capture): PackedCapture {
@@ -61,6 +84,15 @@ export function packReport(report: Report): PackedReport {
       analysedWith: report.analysedWith,
     },
   };
+}
+
+export function packDrawing(drawing: Drawing): Piece {
+  const json = JSON.stringify(drawing);
+  return { digest: digestOfPiece(json), body: new Uint8Array(gzipSync(json)) };
+}
+
+export function unpackDrawing(body: Uint8Array): Drawing {
+  return JSON.parse(gunzipSync(body).toString()) as Drawing;
 }
 
 export function unpackReport(body: Uint8Array): Report {

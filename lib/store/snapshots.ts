@@ -1,7 +1,10 @@
 import { randomBytes } from "node:crypto";
 import { groupBy } from "@/lib/cluster/group-by";
+import { lockFleet } from "./fleet/lock";
 import { LATEST } from "./fleet/tables";
 import type { PackedCapture, PackedReport, ReportSummary } from "./packing";
+import { fillReport } from "./packing-pulls";
+import { holdPieces, joinPieces, listOf, releasePieces } from "./pieces";
 import { holdsDataOf, mentions } from "./snapshot-filters";
 import type { Database, SnapshotCapturesTable, SnapshotsTable } from "./tables";
 
@@ -41,7 +44,7 @@ function snapshotOf({
   captured_at,
   summary,
   ...row
-}: Omit<SnapshotsTable, "report">): Snapshot {
+}: Omit<SnapshotsTable, "report" | "report_pieces">): Snapshot {
   return {
     ...row,
     pinned: pinned === 1,
@@ -66,18 +69,32 @@ export async function insertSnapshot(db: Database, snapshot: Omit<NewSnapshot, "
   return id;
 }
 
+async function insertCapture(db: Database, { digest, body, pieces }: PackedCapture): Promise<void> {
+  if (!pieces)
+    return void (await db
+      .insertInto("captures")
+      .values({ digest, body: Buffer.from(body) })
+      // An update, unlike "do nothing", locks the row against a deletion that is under way.
+      .onConflict((conflict) => conflict.column("digest").doUpdateSet({ digest }))
+      .execute());
+  const { numInsertedOrUpdatedRows } = await db
+    .insertInto("captures")
+    .values({ digest, body: Buffer.alloc(0), pieces: listOf(pieces) })
+    .onConflict((conflict) => conflict.doNothing())
+    .executeTakeFirstOrThrow();
+  if (numInsertedOrUpdatedRows) await holdPieces(db, pieces);
+}
+
 /** Commits a snapshot with its Captures, ready to be analysed. */
 export function createSnapshot(db: Database, { captures, ...snapshot }: NewSnapshot): Promise<string> {
   return db.transaction().execute(async (transaction) => {
+    // It also keeps out every deletion. An upload has no pieces, and so waits for no one.
+    if (captures.some(({ pieces }) => pieces)) await lockFleet(transaction);
     const id = await insertSnapshot(transaction, snapshot);
     const placed = captures.map((capture, position) => ({ ...capture, position }));
-    for (const { digest, body, rootTimes, position } of inLockOrder(placed)) {
-      await transaction
-        .insertInto("captures")
-        .values({ digest, body: Buffer.from(body) })
-        // An update, unlike "do nothing", locks the row against a deletion that is under way.
-        .onConflict((conflict) => conflict.column("digest").doUpdateSet({ digest }))
-        .execute();
+    for (const capture of inLockOrder(placed)) {
+      const { digest, rootTimes, position } = capture;
+      await insertCapture(transaction, capture);
       await transaction
         .insertInto("snapshot_captures")
         .values({ snapshot_id: id, position, digest, root_times: JSON.stringify(rootTimes) })
@@ -91,19 +108,21 @@ export function createSnapshot(db: Database, { captures, ...snapshot }: NewSnaps
 export async function markReady(
   db: Database,
   id: string,
-  { body, capturedAt, summary }: PackedReport,
+  { body, capturedAt, summary, cut }: PackedReport,
 ): Promise<boolean> {
   const { numUpdatedRows } = await db
     .updateTable("snapshots")
     .set({
       status: "ready",
-      report: Buffer.from(body),
+      report: Buffer.from(cut?.blanks ?? body),
+      report_pieces: cut ? listOf(cut.pieces) : null,
       captured_at: capturedAt,
       summary: JSON.stringify(summary),
     })
     .where("id", "=", id)
     .where("status", "=", "processing")
     .executeTakeFirstOrThrow();
+  if (numUpdatedRows > 0 && cut) await holdPieces(db, cut.pieces);
   return numUpdatedRows > 0;
 }
 
@@ -168,20 +187,29 @@ export async function unfinishedSnapshots(db: Database, createdBefore: Date): Pr
   return rows.map((row) => row.id);
 }
 
+/** A snapshot can be deleted between the queries that read it. It then reads as any deleted one does. */
+async function missingPieces<T>(db: Database, id: string, ifDeleted: T): Promise<T> {
+  if ((await findSnapshot(db, id))?.status === "deleted") return ifDeleted;
+  throw new Error(`The store lacks a piece of the snapshot ${id}.`);
+}
+
 /** Captures that were given together. A frozen fleet has none but those of a `part`. */
 export async function loadCaptures(db: Database, id: string, part = ""): Promise<PackedCapture[]> {
   const rows = await db
     .selectFrom("snapshot_captures")
     .innerJoin("captures", "captures.digest", "snapshot_captures.digest")
-    .select(["captures.digest", "body", "root_times"])
+    .select(["captures.digest", "body", "pieces", "root_times"])
     .where("snapshot_id", "=", id)
     .where("part", "=", part)
     .orderBy("position")
     .execute();
-  return rows.map(({ root_times, ...row }) => ({
-    ...row,
-    rootTimes: JSON.parse(root_times) as PackedCapture["rootTimes"],
-  }));
+  const captures: PackedCapture[] = [];
+  for (const { digest, pieces, root_times, ...row } of rows) {
+    const body = pieces === null ? row.body : await joinPieces(db, pieces);
+    if (!body) return missingPieces(db, id, []);
+    captures.push({ digest, body, rootTimes: JSON.parse(root_times) as PackedCapture["rootTimes"] });
+  }
+  return captures;
 }
 
 export type CaptureLink = Omit<SnapshotCapturesTable, "part">;
@@ -215,8 +243,14 @@ export async function listUploadsStartingWith(
 
 /** Gzipped JSON. */
 export async function loadReport(db: Database, id: string): Promise<Uint8Array | undefined> {
-  const row = await db.selectFrom("snapshots").select("report").where("id", "=", id).executeTakeFirst();
-  return row?.report ?? undefined;
+  const row = await db
+    .selectFrom("snapshots")
+    .select(["report", "report_pieces"])
+    .where("id", "=", id)
+    .executeTakeFirst();
+  if (!row?.report || row.report_pieces === null) return row?.report ?? undefined;
+  const form = await joinPieces(db, row.report_pieces);
+  return form ? fillReport(form, row.report) : missingPieces(db, id, undefined);
 }
 
 /** Gives false, and changes nothing, unless the snapshot is there and still has what is `expected`. */
@@ -236,8 +270,10 @@ export async function annotateSnapshot(
   return numUpdatedRows > 0;
 }
 
-/** Also deletes the Captures that no other snapshot names. */
+/** Also deletes the Captures that no other snapshot names, and the pieces that nothing else holds. */
 export async function emptySnapshot(transaction: Database, id: string): Promise<void> {
+  const report = transaction.selectFrom("snapshots").select("report_pieces").where("id", "=", id);
+  await releasePieces(transaction, (await report.executeTakeFirst())?.report_pieces);
   const emptied = {
     source: "",
     title: null,
@@ -245,6 +281,7 @@ export async function emptySnapshot(transaction: Database, id: string): Promise<
     error: null,
     summary: null,
     report: null,
+    report_pieces: null,
     captured_at: null,
   };
   await transaction
@@ -260,13 +297,15 @@ export async function emptySnapshot(transaction: Database, id: string): Promise<
   for (const { digest } of inLockOrder(unlinked)) {
     // Waits for a snapshot that is naming this Capture right now, so that the next statement sees it.
     await transaction.updateTable("captures").set({ digest }).where("digest", "=", digest).execute();
-    await transaction
+    const deleted = await transaction
       .deleteFrom("captures")
       .where("digest", "=", digest)
       .where(({ not, exists, selectFrom }) =>
         not(exists(selectFrom("snapshot_captures").select("digest").where("digest", "=", digest))),
       )
-      .execute();
+      .returning("pieces")
+      .executeTakeFirst();
+    await releasePieces(transaction, deleted?.pieces);
   }
 }
 

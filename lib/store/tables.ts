@@ -4,6 +4,7 @@ import type { AnnouncementsTable } from "./announcements";
 import type { AuditEventsTable } from "./audit";
 import type { CatalogueReadsTable } from "./catalogue-reads";
 import type { FleetTables } from "./fleet/tables";
+import type { Piece } from "./packing";
 import type { ProposalsTable } from "./proposals";
 import type { SessionsTable } from "./sessions";
 import type { TokensTable } from "./tokens";
@@ -12,8 +13,15 @@ import type { TokensTable } from "./tokens";
 
 export interface CapturesTable {
   digest: string;
-  /** Gzipped JSON. */
+  /** Gzipped JSON. Empty when it has `pieces`. */
   body: Uint8Array;
+  /** Of a pull: the digests of its pieces, in order, with spaces between. */
+  pieces: string | null;
+}
+
+export interface PiecesTable extends Piece {
+  /** How many Captures and reports list it. */
+  uses: number;
 }
 
 export interface SnapshotsTable {
@@ -32,8 +40,9 @@ export interface SnapshotsTable {
   error: string | null;
   /** JSON: the report's verdict, counts and analysedWith, for lists. */
   summary: string | null;
-  /** Gzipped JSON: the report as first made. */
+  /** Gzipped JSON: the report as first made. With `report_pieces`, only what those leave blank. */
   report: Uint8Array | null;
+  report_pieces: string | null;
 }
 
 export interface SnapshotCapturesTable {
@@ -76,6 +85,7 @@ export interface SourcesTable {
 
 export interface Tables extends FleetTables {
   captures: CapturesTable;
+  pieces: PiecesTable;
   snapshots: SnapshotsTable;
   snapshot_captures: SnapshotCapturesTable;
   knowledge_files: KnowledgeFilesTable;

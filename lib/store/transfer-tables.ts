@@ -12,6 +12,8 @@ export interface Table {
   hasLargeRows: boolean;
 }
 
+const MANY_SMALL_BODIES = ["pieces", "drawings"];
+
 const untyped = (db: Database) => db as unknown as Kysely<Record<string, Row>>;
 
 /** Runs `use` on an empty, temporary store that has had these migrations. */
@@ -41,10 +43,11 @@ export async function listTables(scratch: Database): Promise<Table[]> {
       select name, type, pk from pragma_table_info(${name}) order by pk`.execute(scratch);
     const key = columns.filter((column) => column.pk > 0).map((column) => column.name);
     if (key.length === 0) throw new Error(`The table ${name} has no primary key, so it cannot be copied.`);
-    const hasLargeRows = columns.some((column) => column.type === "bytea" && column.pk === 0);
+    const hasBytes = columns.some((column) => column.type === "bytea" && column.pk === 0);
+    const hasLargeRows = hasBytes && !MANY_SMALL_BODIES.includes(name);
     ordered.set(name, { name, key, hasLargeRows });
   }
-  for (const { name } of await scratch.introspection.getTables()) await add(name);
+  for (const { name, isView } of await scratch.introspection.getTables()) if (!isView) await add(name);
   return [...ordered.values()];
 }
 

@@ -22,7 +22,8 @@ async function fillEveryTable(db, count) {
     ({ text: text(n), bytea: Buffer.concat([BYTES, Buffer.of(n)]) })[dataType.toLowerCase()] ?? n;
   await db.transaction().execute(async (transaction) => {
     await sql`pragma defer_foreign_keys = on`.execute(transaction);
-    for (const { name, columns } of await transaction.introspection.getTables()) {
+    for (const { name, columns, isView } of await transaction.introspection.getTables()) {
+      if (isView) continue;
       const rows = Array.from({ length: count }, (_, n) =>
         Object.fromEntries(columns.map((column) => [column.name, valueOf(column, n)])),
       );

@@ -8,7 +8,7 @@ type Cache<Value extends object> = LRUCache<string, Value, () => Promise<Value>>
 
 /** Results that take seconds to compute. They are kept because a whole channel opens the same link. */
 export interface Caches {
-  /** What a fleet-wide screen draws from one snapshot's Captures. */
+  /** What a fleet-wide screen draws from one snapshot's Captures, while its stored drawings are out of date. */
   views: Cache<ViewPage>;
   /** A frozen fleet's report, by today's rules. */
   frozenReports: Cache<PackedReport>;

@@ -1,24 +1,53 @@
+import type { Screen } from "@/lib/cluster/check";
 import { groupBy } from "@/lib/cluster/group-by";
 import { fillNodeGroups, loadGroups } from "@/lib/history/nodes";
+import { rulesOf } from "@/lib/history/rules";
+import { pageOf } from "@/lib/report/drawings";
+import type { ClusterDetails } from "@/lib/report/fleet";
 import { itemsOfPools, sortPools } from "@/lib/report/nodes/pool-order";
 import { countStates, hasStates, ranksInState } from "@/lib/report/ranks";
 import type { ViewItem, ViewPage, ViewQuery } from "@/lib/report/views";
+import { loadDrawings } from "@/lib/store/fleet/drawings";
 import { clustersOnScreen, countRanks } from "@/lib/store/fleet/screen-ranks";
+import { unpackDrawing } from "@/lib/store/packing";
 import type { Services } from "../services";
 import { currentAnalysedWith, loadPartInput } from "./inputs";
 import { requireRanks } from "./refresh";
 
-/** What a screen draws for these clusters, in their order. Only their Captures are read. */
+/** By key, for the clusters that today's rules have drawn. One of which the screen says nothing has no page. */
+async function storedPages(
+  { db }: Services,
+  { scope, screen, rules }: { scope: string; screen: Screen; rules: string },
+  keys: string[],
+): Promise<Map<string, ViewPage[]>> {
+  const pages = new Map<string, ViewPage[]>();
+  for (const { key, details, rankedWith, rank, body } of await loadDrawings(db, scope, screen, keys)) {
+    if (rankedWith !== rules) continue;
+    const { capturedAt } = JSON.parse(details) as ClusterDetails;
+    if (body) pages.set(key, [pageOf(unpackDrawing(body), capturedAt)]);
+    else if (rank === null) pages.set(key, []);
+  }
+  return pages;
+}
+
+/** What a screen draws for these clusters, in their order. */
 async function drawClusters(
   services: Services,
   scope: string,
-  screen: ViewQuery["screen"],
+  screen: Screen,
   chosen: { key: string; part: string }[],
 ): Promise<Omit<ViewPage, "total">> {
+  const rules = rulesOf(await currentAnalysedWith(services));
+  const stored = await storedPages(
+    services,
+    { scope, screen, rules },
+    chosen.map(({ key }) => key),
+  );
+  const pages = chosen.flatMap(({ key }) => stored.get(key) ?? []);
+  // While new facts or builds work through a large fleet, a cluster whose turn has not come is drawn from its Captures.
+  const waiting = chosen.filter(({ key }) => !stored.has(key));
   const whole = { screen, offset: 0, limit: chosen.length };
-  const rules = await currentAnalysedWith(services);
-  const pages: ViewPage[] = [];
-  for (const [part, clusters] of groupBy(chosen, (each) => each.part)) {
+  for (const [part, clusters] of groupBy(waiting, (each) => each.part)) {
     const keys = clusters.map(({ key }) => key);
     const draw = async (): Promise<ViewPage> =>
       services.analysts.run("view", { ...(await loadPartInput(services, scope, part, keys)), query: whole });

@@ -56,10 +56,11 @@ export async function shownReport(services: Services, id: string): Promise<Uint8
 async function analyseAndSave(services: Services, id: string): Promise<void> {
   const { db, log, analysts } = services;
   try {
-    const isFrozen = (await findSnapshot(db, id))?.kind === "shared";
-    const analysis = isFrozen
-      ? frozenReport(services, id)
-      : analysts.run("firstReport", await loadInput(services, id));
+    const kind = (await findSnapshot(db, id))?.kind;
+    const analysis =
+      kind === "shared"
+        ? frozenReport(services, id)
+        : analysts.run("firstReport", { ...(await loadInput(services, id)), kind });
     await analysis.then(
       (report) => saveReport(db, id, report),
       (error: Error) => {

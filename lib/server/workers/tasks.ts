@@ -16,6 +16,7 @@ import { type ClusterSummary, summariseClusters } from "@/lib/history/summaries"
 import { tableAtVersion } from "@/lib/mcs-hash/builds";
 import { analyse, analysedWith } from "@/lib/report/analyse";
 import { compareReports, type Comparison } from "@/lib/report/compare";
+import { drawingsOf } from "@/lib/report/drawings";
 import { type Knowledge, type KnowledgeFiles, knowledgeWith } from "@/lib/report/knowledge";
 import { mergeReports, reportOn } from "@/lib/report/merge";
 import type { ListedGroup } from "@/lib/report/nodes/groups";
@@ -26,7 +27,6 @@ import {
   type ClusterHeading,
   groupsFound,
   headingOf,
-  screensOf,
   type ViewPage,
   viewPage,
   type ViewQuery,
@@ -41,6 +41,8 @@ import {
   unpackCapture,
   unpackReport,
 } from "@/lib/store/packing";
+import { cutReport } from "@/lib/store/packing-pulls";
+import type { Snapshot } from "@/lib/store/snapshots";
 import { pullTask } from "../jobs/pulls/task";
 import { EXPORT_TASKS } from "./export-tasks";
 import { onFailure } from "./failures";
@@ -95,10 +97,8 @@ function analysisOf(input: AnalysisInput): Analysis {
 }
 
 function rankingOf({ joined, report, knowledge }: Analysis): Ranking {
-  const screens = new Map(
-    joined.clusters.map((cluster) => [cluster.key, screensOf(cluster, knowledge, onFailure)]),
-  );
-  return rankClusters(report, (key) => screens.get(key) ?? []);
+  const drawings = drawingsOf(joined, report, knowledge, onFailure);
+  return rankClusters(report, (key) => drawings.get(key) ?? {});
 }
 
 function summariesOf({ joined, report }: Analysis): ClusterSummary[] {
@@ -127,11 +127,17 @@ export const TASKS = {
   },
 
   /** The report, with what the fleet keeps of each cluster. */
-  firstReport(input: AnalysisInput): FirstReport {
+  firstReport({ kind, ...input }: AnalysisInput & { kind?: Snapshot["kind"] }): FirstReport {
     const analysis = analysisOf(input);
     // Frees the clusters at once: after a pull nobody opens its screens, and the next pull needs the memory.
     last = undefined;
-    return { ...packReport(analysis.report), clusters: summariesOf(analysis), ranking: rankingOf(analysis) };
+    const cut = kind === "pull" ? cutReport(analysis.report) : undefined;
+    return {
+      ...packReport(analysis.report),
+      cut,
+      clusters: summariesOf(analysis),
+      ranking: rankingOf(analysis),
+    };
   },
 
   rank(input: AnalysisInput): Reanalysis {

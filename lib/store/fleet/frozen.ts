@@ -2,6 +2,7 @@
 import { sql } from "kysely";
 import type { Database } from "../tables";
 import { freezeMarks } from "./acknowledged";
+import { deleteRanks } from "./screen-ranks";
 import { dropUnusedTerms } from "./search-terms";
 import { type FleetClustersTable, LATEST } from "./tables";
 
@@ -35,7 +36,7 @@ const COLUMNS = {
     "unchecked",
     "last_seen_in",
   ],
-  screen_ranks: ["cluster_key", "screen", "rank", "source", "name", "terms_id"],
+  screen_ranks: ["cluster_key", "screen", "rank", "source", "name", "terms_id", "drawing"],
   past_findings: [
     "finding_id",
     "severity",
@@ -97,9 +98,14 @@ export async function dropFrozenFleet(db: Database, id: string): Promise<void> {
   const dropped = await db
     .deleteFrom("fleet_clusters")
     .where("scope", "=", id)
-    .returning("terms_id")
+    .returning(["cluster_key", "terms_id"])
     .execute();
-  for (const table of ["fleet_findings", "screen_ranks", "past_findings"] as const)
+  await deleteRanks(
+    db,
+    id,
+    dropped.map((row) => row.cluster_key),
+  );
+  for (const table of ["fleet_findings", "past_findings"] as const)
     await db.deleteFrom(table).where("scope", "=", id).execute();
   await dropUnusedTerms(
     db,

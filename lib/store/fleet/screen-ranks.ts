@@ -1,11 +1,15 @@
 import type { Screen } from "@/lib/cluster/check";
+import { groupBy } from "@/lib/cluster/group-by";
 import type { FleetQuery } from "@/lib/report/fleet";
 import { inBatches } from "../batches";
+import type { Piece } from "../packing";
 import type { Database } from "../tables";
 import { count } from "./counts";
+import { addDrawings, dropUnusedDrawings } from "./drawings";
 import { foundBy } from "./filters";
+import type { ScreenRanksTable } from "./tables";
 
-export type ScreenRanks = { screen: Screen; rank: number }[];
+export type ScreenRanks = { screen: Screen; rank: number; drawing?: Piece }[];
 
 /** A cluster, and the snapshot that the fleet takes it from. */
 interface ClusterPart {
@@ -32,7 +36,7 @@ export async function countRanks(
   return (await matching(db, scope, query)).select(["rank", count]).groupBy("rank").execute();
 }
 
-/** One page of a screen. Clusters of one source stay together, so that a page needs few Captures. */
+/** One page of a screen. Clusters of one source stay together. */
 export async function clustersOnScreen(
   db: Database,
   scope: string,
@@ -79,12 +83,10 @@ export function listUnranked(
 }
 
 export async function deleteRanks(db: Database, scope: string, keys: string[]): Promise<void> {
-  for (const batch of inBatches(keys))
-    await db
-      .deleteFrom("screen_ranks")
-      .where("scope", "=", scope)
-      .where("cluster_key", "in", batch)
-      .execute();
+  for (const batch of inBatches(keys)) {
+    const ranks = db.deleteFrom("screen_ranks").where("scope", "=", scope).where("cluster_key", "in", batch);
+    await dropUnusedDrawings(db, await ranks.returning("drawing").execute());
+  }
 }
 
 export interface Ranking {
@@ -92,6 +94,38 @@ export interface Ranking {
   version: string;
   /** By cluster key. */
   ranks: Map<string, ScreenRanks>;
+}
+
+/** Makes `rows` the ranks of these clusters. Most are the same from one pull to the next, and are left alone. */
+async function writeChanges(
+  db: Database,
+  scope: string,
+  keys: string[],
+  rows: ScreenRanksTable[],
+): Promise<Record<"added" | "deleted", ScreenRanksTable[]>> {
+  if (keys.length === 0) return { added: [], deleted: [] };
+  const stored = await db
+    .selectFrom("screen_ranks")
+    .selectAll()
+    .where("scope", "=", scope)
+    .where("cluster_key", "in", keys)
+    .execute();
+  const textOf = (row: ScreenRanksTable): string => JSON.stringify(row, Object.keys(row).sort());
+  const [before, after] = [new Set(stored.map(textOf)), new Set(rows.map(textOf))];
+  const deleted = stored.filter((row) => !after.has(textOf(row)));
+  const added = rows.filter((row) => !before.has(textOf(row)));
+  for (const [screen, ofScreen] of groupBy(deleted, (row) => row.screen))
+    await db
+      .deleteFrom("screen_ranks")
+      .where((where) => where.and({ scope, screen }))
+      .where(
+        "cluster_key",
+        "in",
+        ofScreen.map((row) => row.cluster_key),
+      )
+      .execute();
+  for (const batch of inBatches(added)) await db.insertInto("screen_ranks").values(batch).execute();
+  return { added, deleted };
 }
 
 /** Passes over any cluster that the fleet does not take from the snapshot `part`. */
@@ -109,14 +143,19 @@ export async function replaceRanks(
       .where("cluster_key", "in", keys)
       .returning(["scope", "cluster_key", "source", "name", "terms_id"])
       .execute();
-    await deleteRanks(
-      db,
-      scope,
-      clusters.map((cluster) => cluster.cluster_key),
-    );
+    const drawings = new Map<string | null, Piece>();
     const rows = clusters.flatMap((cluster) =>
-      (ranks.get(cluster.cluster_key) ?? []).map((rank) => ({ ...cluster, ...rank })),
+      (ranks.get(cluster.cluster_key) ?? []).map(({ drawing, ...rank }) => {
+        if (drawing) drawings.set(drawing.digest, drawing);
+        return { ...cluster, ...rank, drawing: drawing?.digest ?? null };
+      }),
     );
-    for (const batch of inBatches(rows)) await db.insertInto("screen_ranks").values(batch).execute();
+    const shown = clusters.map((cluster) => cluster.cluster_key);
+    const { added, deleted } = await writeChanges(db, scope, shown, rows);
+    await addDrawings(
+      db,
+      added.flatMap(({ drawing }) => drawings.get(drawing) ?? []),
+    );
+    await dropUnusedDrawings(db, deleted);
   }
 }

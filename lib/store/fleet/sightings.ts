@@ -3,7 +3,10 @@ import { sql } from "kysely";
 import { groupBy } from "@/lib/cluster/group-by";
 import { inBatches } from "../batches";
 import type { Database } from "../tables";
+import { dropGoneRecords, dropMoments, findTopPulls } from "./sighting-runs";
 import { LATEST, type SightedState, type SightingsTable } from "./tables";
+
+export { insertSightings } from "./sighting-runs";
 
 export interface Sighting {
   snapshotId: string;
@@ -22,10 +25,6 @@ export function sightingOf(row: Omit<SightingsTable, "precedence">): Sighting {
     seenAt: row.seen_at,
     state: JSON.parse(row.state ?? "null") as Sighting["state"],
   };
-}
-
-export async function insertSightings(db: Database, rows: SightingsTable[]): Promise<void> {
-  for (const batch of inBatches(rows)) await db.insertInto("sightings").values(batch).execute();
 }
 
 /** In the order of their capture times. */
@@ -59,11 +58,11 @@ export async function dropSightings(db: Database, id: string, { keepGone = false
     .where((where) => where("state", "is", null).or(where.not(where.exists(staying))))
     .execute();
   const keys = leaving.map((row) => row.cluster_key);
-  const dropped = db.deleteFrom("sightings").where("snapshot_id", "=", id);
-  await (keepGone ? dropped.where("state", "is not", null) : dropped).execute();
-  for (const batch of inBatches(keys))
-    await db
-      .deleteFrom("sightings")
+  await dropMoments(db, id, { keepGone });
+  for (const batch of inBatches(keys)) {
+    const needless = await db
+      .selectFrom("sightings")
+      .select(["cluster_key", "precedence"])
       .where("cluster_key", "in", batch)
       .where("state", "is", null)
       .where(({ and, exists, not, selectFrom }) => {
@@ -79,6 +78,8 @@ export async function dropSightings(db: Database, id: string, { keepGone = false
         return and([exists(expired), not(exists(earlier))]);
       })
       .execute();
+    await dropGoneRecords(db, needless);
+  }
 }
 
 /** Each cluster's sightings, the newest first. */
@@ -103,26 +104,19 @@ export async function loadCandidates(
   snapshotId: string,
   without: string,
 ): Promise<{ pulls: Sighting[]; uploads: Sighting[] }> {
-  const others = db
-    .selectFrom("sightings as own")
-    .innerJoin("sightings as other", "other.cluster_key", "own.cluster_key")
-    .selectAll("other")
-    .where("own.snapshot_id", "=", snapshotId)
-    .where("other.snapshot_id", "!=", without);
-  const pulls = await others
-    .where("other.live", "=", 1)
-    .where("other.precedence", "=", (query) =>
-      query
-        .selectFrom("sightings")
-        .select("precedence")
-        .whereRef("cluster_key", "=", "own.cluster_key")
-        .where("live", "=", 1)
-        .where("snapshot_id", "!=", without)
-        .orderBy("precedence", "desc")
-        .limit(1),
+  const pulls = await findTopPulls(db, snapshotId, without);
+  const uploads = await db
+    .selectFrom("sightings")
+    .selectAll()
+    .where(
+      "cluster_key",
+      "in",
+      db.selectFrom("sightings").select("cluster_key").where("snapshot_id", "=", snapshotId),
     )
+    .where("snapshot_id", "!=", without)
+    .where("live", "=", 0)
+    .orderBy("precedence", "desc")
     .execute();
-  const uploads = await others.where("other.live", "=", 0).orderBy("other.precedence", "desc").execute();
   return { pulls: pulls.map(sightingOf), uploads: uploads.map(sightingOf) };
 }
 
@@ -145,7 +139,7 @@ export async function findLaterPull(
 }
 
 export async function listSightedKeys(db: Database): Promise<string[]> {
-  const rows = await db.selectFrom("sightings").select("cluster_key").distinct().execute();
+  const rows = await db.selectFrom("sighting_runs").select("cluster_key").distinct().execute();
   return rows.map((row) => row.cluster_key);
 }
 

@@ -2,6 +2,7 @@ import type { Screen, Severity } from "@/lib/cluster/check";
 import type { Ending } from "@/lib/report/changes";
 import type { ClusterState } from "@/lib/report/cluster-state";
 import type { NodeGroup } from "@/lib/report/nodes/groups";
+import type { Piece } from "../packing";
 import type { ClusterVersionsTable, RecordGapsTable } from "./cluster-versions";
 
 /** The scope of the fleet as it is now. A frozen fleet has its snapshot's id for a scope. */
@@ -18,7 +19,7 @@ export interface SightedState extends ClusterState {
   hasGuest?: boolean;
 }
 
-/** A sighting: what one snapshot says of one cluster. */
+/** A sighting: what one snapshot says of one cluster. It is a view, which sighting-runs.ts writes. */
 export interface SightingsTable {
   snapshot_id: string;
   cluster_key: string;
@@ -29,6 +30,18 @@ export interface SightingsTable {
   precedence: string;
   /** JSON: a SightedState. Null when a pull found that the cluster is gone, or added files gave it another key. */
   state: string | null;
+}
+
+export interface SightingMomentsTable extends Pick<SightingsTable, "snapshot_id" | "seen_at" | "precedence"> {
+  series: string;
+  position: number;
+}
+
+/** The cluster had this state at every moment of the series from the first position to the last. */
+export interface SightingRunsTable extends Pick<SightingsTable, "cluster_key" | "live" | "state"> {
+  series: string;
+  first_position: number;
+  last_position: number;
 }
 
 /** Each cluster's latest state. */
@@ -71,6 +84,8 @@ export interface ScreenRanksTable extends Pick<
   screen: Screen;
   /** The lowest comes first. Ties go by `source` and `name`. */
   rank: number;
+  /** The digest of what the screen draws for it. Null in a row of the first release. */
+  drawing: string | null;
 }
 
 export interface FleetFindingsTable {
@@ -137,6 +152,9 @@ export interface NodeGroupsTable extends Omit<NodeGroup, "row" | "names"> {
 
 export interface FleetTables {
   sightings: SightingsTable;
+  sighting_moments: SightingMomentsTable;
+  sighting_runs: SightingRunsTable;
+  drawings: Piece;
   fleet_clusters: FleetClustersTable;
   fleet_findings: FleetFindingsTable;
   screen_ranks: ScreenRanksTable;

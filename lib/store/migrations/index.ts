@@ -11,6 +11,7 @@ import * as nodeGroups from "./009-node-groups";
 import * as causes from "./010-causes";
 import * as acknowledgements from "./011-acknowledgements";
 import * as changes from "./013-changes";
+import * as sharedHistory from "./014-shared-history";
 import * as uncheckedFindings from "./015-unchecked-findings";
 
 /** Run in the order of their names. Never edit one that has been released: add another. */
@@ -27,5 +28,6 @@ export const MIGRATIONS: Record<string, Migration> = {
   "010-causes": causes,
   "011-acknowledgements": acknowledgements,
   "013-changes": changes,
+  "014-shared-history": sharedHistory,
   "015-unchecked-findings": uncheckedFindings,
 };

@@ -5,7 +5,8 @@ import { pull } from "@/lib/sources/live/pull";
 import { PullError } from "@/lib/sources/live/pull-error";
 import { Slots } from "@/lib/sources/live/slots";
 import type { Target } from "@/lib/sources/live/targets";
-import { packCapture, type PackedCapture } from "@/lib/store/packing";
+import type { PackedCapture } from "@/lib/store/packing";
+import { packPulledCapture } from "@/lib/store/packing-pulls";
 import type { PullFailure, PullSuccess } from "@/lib/store/sources";
 import { identify, type Identity } from "./identity";
 import type { PullSettings } from "./settings";
@@ -30,7 +31,7 @@ let slots: Slots | undefined;
 function pack(whole: Capture, earlier: Identity | undefined): Pulled {
   const { root, identity } = identify(whole.roots[0] as Root, earlier);
   const { objects, coverage, capturedAt } = root as Root & { capturedAt: string };
-  const capture = packCapture({ ...whole, roots: [root] });
+  const capture = packPulledCapture({ ...whole, roots: [root] });
   const topology = objects.Infrastructure?.[0]?.status?.controlPlaneTopology ?? "External";
   return {
     capture,

@@ -1,5 +1,6 @@
 import { headers } from "next/headers";
 import type { ReactNode } from "react";
+import { ServerNotice } from "@/components/context/server-notice";
 import { SessionProvider } from "@/components/context/session";
 import { Providers } from "@/components/shell/providers";
 import { StrayDrop } from "@/components/shell/stray-drop";
@@ -25,6 +26,7 @@ export default async function RootLayout({ children }: { children: ReactNode }):
             <TopBar />
             <StrayDrop />
             <main id="main" className="mx-auto max-w-[110rem] px-3 pt-4 pb-16 sm:px-6">
+              <ServerNotice />
               {children}
             </main>
           </Providers>

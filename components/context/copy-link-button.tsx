@@ -4,27 +4,41 @@ import { Link2 } from "lucide-react";
 import type { ReactNode } from "react";
 import type { Look } from "@/components/ui/button";
 import { CopyButton } from "@/components/ui/copy-button";
-import { usePermalink } from "./session";
-import { useKeepLink } from "./use-keep-link";
+import { Time } from "@/components/ui/text";
+import { useIsEditor } from "./session";
+import { useLastingLink } from "./use-keep-link";
 
-/** Copies a link to `path`, or to this very view. */
+/** Copies a link to `path`, or to this very view. It keeps its evidence, or the button says that it will not. */
 export function CopyLinkButton({
   look,
   path,
   snapshot,
-  children = "Copy link",
 }: {
   look?: Look;
   path?: string;
-  /** The snapshot that the link needs, if the path does not name it. */
+  /** The snapshot that the link needs, if the address does not name it. */
   snapshot?: string;
-  children?: ReactNode;
 }): ReactNode {
-  const permalink = usePermalink();
-  const keepLink = useKeepLink(snapshot);
+  const { text, keep, isReady, expiresAt, error } = useLastingLink({ path, snapshot });
+  const isEditor = useIsEditor();
   return (
-    <CopyButton look={look} icon={Link2} text={() => permalink(path)} onCopied={keepLink}>
-      {children}
-    </CopyButton>
+    <>
+      <CopyButton
+        look={look}
+        icon={Link2}
+        title={expiresAt && isEditor ? "Also pins the pull behind it, so that the link lasts" : undefined}
+        disabled={!isReady}
+        text={text}
+        onCopied={keep}
+      >
+        Copy link
+      </CopyButton>
+      {expiresAt && (error || !isEditor) && (
+        <p role={error ? "alert" : "note"} className="max-w-72 self-center text-xs text-warning">
+          This link may stop working after <Time value={expiresAt} />.{" "}
+          {error ? `Its pull could not be pinned. ${error.message}` : "An editor can pin its pull."}
+        </p>
+      )}
+    </>
   );
 }

@@ -15,7 +15,7 @@ interface Props<Row> {
   title: string;
   rows: Row[];
   /** Stacked from the bottom. `filter` says what a click on a bar shows in the table. */
-  series: { name: string & keyof Row; colour: string; filter: (row: Row) => QueryChanges }[];
+  series: { name: string & keyof Row; colour: string; filter?: (row: Row) => QueryChanges }[];
 }
 
 /** The filters beside the table do the same from the keyboard. */
@@ -51,9 +51,9 @@ function Chart<Row extends { label: string }>({ title, rows, series }: Props<Row
               stackId="all"
               fill={colour}
               maxBarSize={36}
-              cursor="pointer"
+              cursor={filter && "pointer"}
               isAnimationActive={false}
-              onClick={(bar) => pushQuery({ ...filter(bar.payload as Row), page: null })}
+              onClick={(bar) => filter && pushQuery({ ...filter(bar.payload as Row), page: null })}
             />
           ))}
         </BarChart>
@@ -99,12 +99,21 @@ function FindingsOverTime({ trend: { stepHours, steps } }: Pick<FleetOverview, "
   return (
     <Chart
       title="Findings over time (UTC)"
-      rows={steps.map((step) => ({ ...step, label: labelOf(step.start) }))}
-      series={SEVERITIES.map((severity) => ({
-        name: severity,
-        colour: colours[severity],
-        filter: () => ({ severity }),
+      rows={steps.map((step) => ({
+        ...step,
+        "not collected": step.notCollected,
+        label: labelOf(step.start),
       }))}
+      series={[
+        ...SEVERITIES.map((severity) => ({
+          name: severity,
+          colour: colours[severity],
+          filter: () => ({ severity }),
+        })),
+        ...(steps.some((step) => step.notCollected > 0)
+          ? [{ name: "not collected" as const, colour: "var(--color-line-strong)" }]
+          : []),
+      ]}
     />
   );
 }

@@ -1,14 +1,14 @@
 "use client";
 
-import { useQueryClient } from "@tanstack/react-query";
-import { Upload } from "lucide-react";
+import { Link2, Upload } from "lucide-react";
 import { useSearchParams } from "next/navigation";
-import { type ReactNode, useEffect } from "react";
+import type { ReactNode } from "react";
 import { useScreen } from "@/components/context/address";
-import { CopyLinkButton } from "@/components/context/copy-link-button";
-import { ForEditors } from "@/components/context/session";
+import { ForEditors, usePermalink } from "@/components/context/session";
+import { useLiveFleet } from "@/components/context/use-live-fleet";
 import { DemoButton } from "@/components/snapshot-list/demo-button";
 import { Button } from "@/components/ui/button";
+import { CopyButton } from "@/components/ui/copy-button";
 import { Dialog } from "@/components/ui/dialog";
 import { Notice } from "@/components/ui/notice";
 import { PageHeader, PageTitle } from "@/components/ui/page-header";
@@ -17,8 +17,6 @@ import { Tabs } from "@/components/ui/tabs";
 import { Time } from "@/components/ui/text";
 import { Uploader } from "@/components/upload/uploader";
 import { useOpensOnDrag } from "@/components/upload/use-page-drop";
-import { getOverview } from "@/lib/api/endpoints/fleet";
-import { useApi } from "@/lib/api/hooks";
 import { SCREEN_LABELS, SCREENS, SEVERITIES } from "@/lib/cluster/check";
 import { counted } from "@/lib/cluster/wording";
 import type { FleetOverview } from "@/lib/report/fleet";
@@ -47,13 +45,16 @@ function UploadButton(): ReactNode {
   );
 }
 
-function FleetActions(): ReactNode {
+function FleetActions({ seen }: { seen: string | undefined }): ReactNode {
+  const permalink = usePermalink();
   return (
     <>
       <ForEditors>
-        <ShareButton />
+        <ShareButton seen={seen} />
       </ForEditors>
-      <CopyLinkButton>Copy link to latest</CopyLinkButton>
+      <CopyButton icon={Link2} text={permalink}>
+        Copy link to latest
+      </CopyButton>
       <ForEditors>
         <UploadButton />
       </ForEditors>
@@ -69,10 +70,7 @@ function FleetTabs(): ReactNode {
   return <Tabs label="Fleet" tabs={[{ href: `/${query}`, label: "Clusters" }, ...screens]} />;
 }
 
-/** Goes when the server has caught up, and then reloads what is on screen. */
 function OutdatedNotice({ clusters }: { clusters: number }): ReactNode {
-  const queries = useQueryClient();
-  useEffect(() => () => void queries.invalidateQueries(), [queries]);
   return (
     <div className="mb-3">
       <Notice tone="info">
@@ -84,11 +82,7 @@ function OutdatedNotice({ clusters }: { clusters: number }): ReactNode {
 }
 
 export function FleetLayout({ children }: { children: ReactNode }): ReactNode {
-  const overview = useApi(
-    getOverview,
-    { query: { snapshot: "latest" } },
-    { refetchInterval: ({ state }) => (state.data?.outdated ? 2000 : false) },
-  );
+  const { overview, seen } = useLiveFleet();
   const screen = useScreen();
   return (
     <Loaded query={overview}>
@@ -98,7 +92,7 @@ export function FleetLayout({ children }: { children: ReactNode }): ReactNode {
         ) : (
           <>
             <PageTitle parts={[screen ? SCREEN_LABELS[screen] : "Clusters", "Latest fleet"]} />
-            <PageHeader title={headline(fleet)} actions={<FleetActions />}>
+            <PageHeader title={headline(fleet)} actions={<FleetActions seen={seen} />}>
               The latest state of every cluster. The newest was captured <Time value={fleet.capturedAt} />.
             </PageHeader>
             {fleet.outdated && <OutdatedNotice clusters={fleet.outdated} />}

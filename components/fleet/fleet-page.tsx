@@ -6,6 +6,7 @@ import dynamic from "next/dynamic";
 import Link from "next/link";
 import type { ReactNode } from "react";
 import { useScreenBase, useSnapshotId } from "@/components/context/address";
+import { useNow } from "@/components/context/use-now";
 import { LatestFindingDrawer } from "@/components/findings/latest-finding-drawer";
 import { CsvButton } from "@/components/ui/csv-button";
 import { Notice } from "@/components/ui/notice";
@@ -81,6 +82,7 @@ export function FleetPage(): ReactNode {
     { query: { ...query, ...usePage(PAGE_SIZE) } },
     { placeholderData: keepPreviousData },
   );
+  const now = Math.max(useNow(), clusters.dataUpdatedAt);
   const total = clusters.data?.total;
   return (
     <div className="space-y-2">
@@ -102,7 +104,7 @@ export function FleetPage(): ReactNode {
         {({ items, total }) => (
           <>
             {items.length > 0 ? (
-              <FleetTable clusters={items} now={isLatest ? clusters.dataUpdatedAt : null} />
+              <FleetTable clusters={items} now={isLatest ? now : null} />
             ) : (
               total === 0 && (
                 <EmptyState icon={SearchX} title="No cluster matches">

@@ -4,6 +4,7 @@ import { SearchX } from "lucide-react";
 import Link from "next/link";
 import { useParams } from "next/navigation";
 import type { ReactNode } from "react";
+import { useLiveFleet } from "@/components/context/use-live-fleet";
 import { FindingLink } from "@/components/findings/finding-link";
 import { LatestFindingDrawer } from "@/components/findings/latest-finding-drawer";
 import { SeverityBadge } from "@/components/ui/badge";
@@ -114,6 +115,7 @@ function LatestState({ cluster }: { cluster: FleetCluster }): ReactNode {
 }
 
 export function ClusterPage(): ReactNode {
+  useLiveFleet();
   const key = decodeURIComponent(useParams<{ key: string }>().key);
   const history = useApi(getTimeline, { params: { key } });
   const { offset } = usePage(PAGE_SIZE);

@@ -1,12 +1,11 @@
 "use client";
 
-import { GitCompareArrows, X } from "lucide-react";
+import { GitCompareArrows } from "lucide-react";
 import { useSearchParams } from "next/navigation";
 import type { ReactNode } from "react";
 import { ChangedPools } from "@/components/configs/changed-pools";
 import { CopyLinkButton } from "@/components/context/copy-link-button";
 import { titleOf } from "@/components/context/snapshot-context";
-import { buttonClass } from "@/components/ui/button";
 import { Notice } from "@/components/ui/notice";
 import { PageHeader, PageTitle } from "@/components/ui/page-header";
 import { QueryLink } from "@/components/ui/query-link";
@@ -14,6 +13,7 @@ import { EmptyState, Loaded } from "@/components/ui/states";
 import { compareSnapshots } from "@/lib/api/endpoints/history";
 import { useApi } from "@/lib/api/hooks";
 import { type Comparison, OUTCOMES } from "@/lib/report/compare";
+import { ClusterPicker } from "./cluster-picker";
 import { ChangeTable, ComparedFindings } from "./comparison-tables";
 import { OUTCOME_LABELS, OutcomeBadge } from "./outcome-badge";
 import { SnapshotPicker, useChosenSnapshot } from "./snapshot-picker";
@@ -32,6 +32,7 @@ function Differences({
   cluster: string | undefined;
 }): ReactNode {
   const { findings, changes, inCommon } = comparison;
+  const count = (outcome: string): number => findings.filter((finding) => finding.outcome === outcome).length;
   const on = (topic: string): Comparison["changes"] => changes.filter((change) => change.topic === topic);
   return (
     <>
@@ -42,9 +43,9 @@ function Differences({
         </Notice>
       )}
       <p className="flex flex-wrap gap-2">
-        {OUTCOMES.map((outcome) => (
+        {OUTCOMES.filter((outcome) => outcome !== "withdrawn" || count(outcome) > 0).map((outcome) => (
           <OutcomeBadge key={outcome} outcome={outcome}>
-            {findings.filter((finding) => finding.outcome === outcome).length} {OUTCOME_LABELS[outcome]}
+            {count(outcome)} {OUTCOME_LABELS[outcome]}
           </OutcomeBadge>
         ))}
       </p>
@@ -70,25 +71,16 @@ export function ComparePage(): ReactNode {
   const comparison = useApi(compareSnapshots, { query: { from, to, cluster } }, { enabled: isChosen });
   const [earlier, later] = [useChosenSnapshot("from"), useChosenSnapshot("to")];
   const isBackwards = later?.capturedAt && earlier?.capturedAt && earlier.capturedAt > later.capturedAt;
-  const actions = (
-    <>
-      {cluster && (
-        <QueryLink set={{ cluster: null }} title="Compare all clusters" className={buttonClass()}>
-          Only one cluster <X aria-hidden className="size-3.5" />
-        </QueryLink>
-      )}
-      <CopyLinkButton look="primary" />
-    </>
-  );
   return (
     <div className="space-y-4">
       <PageTitle parts={["Compare", ...(later ? [titleOf(later)] : [])]} />
-      <PageHeader title="Compare two snapshots" actions={actions}>
+      <PageHeader title="Compare two snapshots" actions={<CopyLinkButton look="primary" />}>
         A finding is fixed only if its check ran again, with all that it needs.
       </PageHeader>
+      <ClusterPicker cluster={cluster} to={to} />
       <div className="flex flex-wrap gap-x-6 gap-y-2">
-        <SnapshotPicker name="from" label="Before" />
-        <SnapshotPicker name="to" label="After" />
+        <SnapshotPicker name="from" label="Before" cluster={cluster} />
+        <SnapshotPicker name="to" label="After" cluster={cluster} />
       </div>
       {isBackwards && (
         <Notice tone="warning">

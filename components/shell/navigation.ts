@@ -1,5 +1,6 @@
 export const NAVIGATION = [
   { href: "/", label: "Fleet" },
+  { href: "/changes", label: "Changes" },
 
   { href: "/snapshots", label: "Snapshots" },
   { href: "/sources", label: "Sources" },

@@ -2,8 +2,7 @@
 
 import { Keyboard, Search } from "lucide-react";
 import { type ReactNode, useEffect, useState } from "react";
-import { usePermalink } from "@/components/context/session";
-import { useKeepLink } from "@/components/context/use-keep-link";
+import { useLastingLink } from "@/components/context/use-keep-link";
 import { Button } from "@/components/ui/button";
 import { Dialog } from "@/components/ui/dialog";
 import { Palette } from "./palette";
@@ -49,8 +48,7 @@ function Help({ onClose }: { onClose: () => void }): ReactNode {
 
 export function Shortcuts(): ReactNode {
   const [open, setOpen] = useState<"palette" | "help">();
-  const permalink = usePermalink();
-  const keepLink = useKeepLink();
+  const { text: permalink, keep: keepLink } = useLastingLink();
   const [toast, setToast] = useState("");
 
   useEffect(() => {

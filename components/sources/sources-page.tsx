@@ -141,9 +141,6 @@ export function SourcesPage(): ReactNode {
         snapshot, marked stale.
       </PageHeader>
       {pullAll.error && <Notice tone="critical">{pullAll.error.message}</Notice>}
-      {sources.data && sources.error && (
-        <Notice tone="warning">This list is no longer being updated. {sources.error.message}</Notice>
-      )}
       <Loaded query={sources}>
         {({ items }) => (items.length > 0 ? <SourceTable sources={items} /> : <NoSources />)}
       </Loaded>

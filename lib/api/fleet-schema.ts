@@ -65,10 +65,21 @@ const overview = z.object({
   sources: z.array(z.object({ name: text, clusters: count, stale: z.boolean() })).describe("The live ones"),
   capturedAt: textOrNull.describe("The newest capture time"),
   outdated: z.number().int().optional(),
+  revision: text
+    .optional()
+    .describe("Of the latest fleet. A pull that finds nothing changed leaves it as it was"),
   trend: z
     .object({
       stepHours: z.number(),
-      steps: z.array(z.object({ start: text, critical: count, warning: count, info: count })),
+      steps: z.array(
+        z.object({
+          start: text,
+          critical: count,
+          warning: count,
+          info: count,
+          notCollected: count.describe("Those that went out of sight, and were not seen fixed"),
+        }),
+      ),
     })
     .describe("The findings that were open at some time in each step"),
 });

@@ -14,16 +14,17 @@ import type { Endpoint, ResponseOf } from "./endpoint";
 
 type Options<E extends Endpoint> = Omit<UseQueryOptions<ResponseOf<E>>, "queryKey" | "queryFn">;
 
+/** For `useQueries`. */
+export function apiQuery<E extends Endpoint>(endpoint: E, input: InputOf<E>): UseQueryOptions<ResponseOf<E>> {
+  return { queryKey: [endpoint.path, input], queryFn: ({ signal }) => call(endpoint, input, signal) };
+}
+
 export function useApi<E extends Endpoint>(
   endpoint: E,
   input: InputOf<E>,
   options: Options<E> = {},
 ): UseQueryResult<ResponseOf<E>> {
-  return useQuery({
-    queryKey: [endpoint.path, input],
-    queryFn: ({ signal }) => call(endpoint, input, signal),
-    ...options,
-  });
+  return useQuery({ ...apiQuery(endpoint, input), ...options });
 }
 
 /** `useMutation`, but `mutate` does not repeat what is still running. A disabled button is drawn too late for that. */

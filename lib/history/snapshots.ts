@@ -27,9 +27,10 @@ export function saveReport(db: Database, id: string, report: FirstReport): Promi
   });
 }
 
-/** Commits the fleet as it is now, ready to be analysed. */
-export function shareFleet(db: Database): Promise<string> {
+/** Commits the fleet as it is now, ready to be analysed. `guard` sees that very state, and may throw. */
+export function shareFleet(db: Database, guard?: (transaction: Database) => Promise<void>): Promise<string> {
   return changeFleet(db, async (transaction) => {
+    await guard?.(transaction);
     const id = await insertSnapshot(transaction, {
       kind: "shared",
       source: "shared from the fleet",

@@ -94,6 +94,8 @@ export interface FleetCause extends Pick<OpenFinding, "check" | "severity" | "su
 
 export interface TrendStep extends Record<Severity, number> {
   start: string;
+  /** Findings that were open before, and have not been seen fixed. */
+  notCollected: number;
 }
 
 export interface FleetOverview {
@@ -109,6 +111,8 @@ export interface FleetOverview {
   capturedAt: string | null;
   /** How many clusters are yet to be checked against new facts, or by a new Skewscope. Absent when none is. */
   outdated?: number;
+  /** Of the latest fleet. It changes with what the pages say, and not with a pull that finds nothing changed. */
+  revision?: string;
   /** The findings that were open at some time in each step. */
   trend: { stepHours: number; steps: TrendStep[] };
 }

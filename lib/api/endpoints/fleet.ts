@@ -101,6 +101,7 @@ export const getFinding = endpoint({
     finding: findingSchema,
     cluster: clusterHeadingSchema,
     linked: z.array(findingSchema).describe("The findings that explain it or follow from it"),
+    snapshotId: z.string().describe("The snapshot that the proof is from"),
   }),
 });
 
@@ -110,6 +111,11 @@ export const shareFleet = endpoint({
   summary: "Freeze the fleet as it is now into a snapshot",
   access: "editor",
   action: "share",
+  query: z.object({
+    revision: userText(100)
+      .optional()
+      .describe("From the overview. If the fleet has changed since, the answer is 409"),
+  }),
   response: createdSchema,
   status: 201,
 });

@@ -2,6 +2,7 @@ import type { Endpoint } from "../endpoint";
 import * as access from "./access";
 import * as builds from "./builds";
 import * as catalogue from "./catalogue";
+import * as changes from "./changes";
 import * as configs from "./configs";
 import * as exported from "./exports";
 import * as fleet from "./fleet";
@@ -20,6 +21,7 @@ const FILES = [
   exported,
   fleet,
   history,
+  changes,
   sources,
   catalogue,
   preflight,

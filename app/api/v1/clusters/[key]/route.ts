@@ -1,6 +1,7 @@
 import { ApiError } from "@/lib/api/endpoint";
 import * as api from "@/lib/api/endpoints/history";
 import { findCluster } from "@/lib/history/clusters";
+import { markWithdrawn } from "@/lib/history/finding-ends";
 import { timelineOf } from "@/lib/report/timeline";
 import { route } from "@/lib/server/http/route";
 import { loadHistories } from "@/lib/store/fleet/sightings";
@@ -15,5 +16,11 @@ export const GET = route(api.getTimeline, async ({ params: { key } }, { db }) =>
     live,
     state,
   }));
-  return { cluster: (await findCluster(db, LATEST, key)) ?? null, entries: timelineOf(moments.reverse()) };
+  const entries = timelineOf(moments.reverse());
+  const times = new Map(moments.map(({ snapshotId, capturedAt }) => [snapshotId, capturedAt]));
+  await markWithdrawn(
+    db,
+    entries.map(({ findings, previousId }) => ({ findings, earlierAt: times.get(previousId ?? "") })),
+  );
+  return { cluster: (await findCluster(db, LATEST, key)) ?? null, entries };
 });

@@ -10,7 +10,7 @@ export const GET = route(api.getFinding, async ({ params: { id } }, services) =>
   const part = await partWithFinding(db, LATEST, id);
   const report = part && (await shownReport(services, part));
   const found = report && (await analysts.run("finding", { report, id }));
-  if (found) return found;
+  if (part && found) return { ...found, snapshotId: part };
   throw new ApiError(
     404,
     "not_found",

@@ -1,0 +1,1 @@
+export { ChangesPage as default } from "@/components/changes/changes-page";

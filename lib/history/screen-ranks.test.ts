@@ -116,9 +116,7 @@ onBothStores((newStore) => {
     await upload(db, 1, first);
     expect(await shown(db)).toEqual(["critical", `${HASH} since ${day(3)}`, `${SKEW} since ${day(1)}`]);
     expect(await updateRanks(db, "latest", "later", reanalysed(later))).toBe(false);
-    expect(await db.selectFrom("past_findings").selectAll().execute()).toMatchObject([
-      { outcome: "withdrawn" },
-    ]);
+    expect(await db.selectFrom("past_findings").selectAll().execute()).toEqual([]);
   });
 
   test("a finding that new rules withdraw is not counted as fixed", async () => {

@@ -13,6 +13,9 @@ export function describeIssue(error: z.ZodError): string {
     .join();
 }
 
+/** An archive holds each Pod twice, and its reader hands over the same object for both. */
+const keptPods = new WeakMap<object, Kept>();
+
 /** The one door through which a cluster's objects enter a Capture. */
 export class RootBuilder {
   readonly warnings: Warning[] = [];
@@ -27,8 +30,12 @@ export class RootBuilder {
     this.cover(kind, "read");
     if (typeof metadata?.name === "string" && keeps?.(metadata) === false) return;
 
+    const firstCopy = keptPods.get(raw);
+    if (firstCopy) return this.#keep(kind, { ...firstCopy, source });
+
     // Zod's generated parsers take longer to warm up than a must-gather takes to read.
     const parsed = schema.safeParse({ ...raw, source }, { jitless: true });
+    if (parsed.success && kind === "Pod") keptPods.set(raw, parsed.data);
     if (parsed.success) return this.#keep(kind, parsed.data);
     this.cover(kind, "unreadable");
     const name = typeof metadata?.name === "string" ? metadata.name : "without a name";

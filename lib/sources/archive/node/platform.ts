@@ -1,4 +1,3 @@
-import { randomUUID } from "node:crypto";
 import { on } from "node:events";
 import { type FileHandle, open, unlink, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
@@ -44,7 +43,7 @@ export async function seekableFile(file: FileHandle): Promise<Seekable> {
 
 /** The file loses its name before it gets any content, so not even a crash leaves an archive behind. */
 async function spool(bytes: Bytes): Promise<Seekable> {
-  const path = join(tmpdir(), `skewscope-${randomUUID()}`);
+  const path = join(tmpdir(), `skewscope-${crypto.randomUUID()}`);
   const file = await open(path, "wx+", 0o600);
   try {
     await unlink(path);

@@ -42,7 +42,9 @@ export function itemsOf(value: unknown): Fields[] {
   const items = Array.isArray(value.items) ? value.items.filter(isMapping) : [];
   // The API server leaves `kind` off the items of a NodeList.
   const kind = itemKindOf(value);
-  return kind ? items.map((item) => ({ apiVersion: value.apiVersion, kind, ...item })) : items;
+  return kind
+    ? items.map((item) => (isTyped(item) ? item : { apiVersion: value.apiVersion, kind, ...item }))
+    : items;
 }
 
 function itemKindOf(value: Fields): string | undefined {

@@ -137,6 +137,19 @@ test("a Pod's second copy is passed over only at the same resource version, in t
   expect(nodeOf(pod("1", "elsewhere"), "b")).toBe("elsewhere");
 });
 
+test("a Pod's second copy names its own file", async () => {
+  const pod = object("Pod", "dns/dns", { metadata: { resourceVersion: "1" }, spec: { nodeName: "a" } });
+  const { roots } = await readInputs(
+    inputs({
+      "namespaces/dns/pods/dns/dns.yaml": yaml(pod),
+      "namespaces/dns/core/pods.yaml": yaml(list([pod])),
+    }),
+  );
+  expect(roots[0].objects.Pod).toMatchObject([
+    { source: "namespaces/dns/core/pods.yaml", spec: { nodeName: "a" } },
+  ]);
+});
+
 test("a Pod's copy that was cut short does not stand in for the whole one", async () => {
   const pod = object("Pod", "dns/dns", {
     metadata: { resourceVersion: "1" },

@@ -19,6 +19,8 @@ const IDENTITY: Record<number, RegExp> = {
   2: /\n {4}resourceVersion: (.+)\n {4}uid: (.+)\n {2}spec:/,
 };
 const LIST_START = /(?:^|\n)items:\n(?=- )/;
+/** The next dash, or a line that is not indented as part of an item. */
+const AFTER_ITEM = /\n(?:[^ \n-]|-[^]| [^ ])/g;
 
 /** The value of a one-line field at this indentation. */
 function scalarAt(text: string, margin: string, key: string): string | undefined {
@@ -42,6 +44,19 @@ function keptKind(text: string, margin: string, name: string): Kind | undefined 
   const apiVersion = scalarAt(text, "", "apiVersion") ?? scalarAt(text, margin, "apiVersion");
   if (apiVersion === undefined) throw new NotPlain();
   return kindOf(apiVersion, name);
+}
+
+/** What follows each dash of a list at the margin, and where the list ends. */
+function itemsFrom(text: string, start: number): { items: string[]; end: number } {
+  const items: string[] = [];
+  let end = start - 1;
+  while (text.startsWith("\n- ", end)) {
+    const item = end + 3;
+    AFTER_ITEM.lastIndex = item;
+    end = AFTER_ITEM.exec(text)?.index ?? text.length;
+    items.push(text.slice(item, end));
+  }
+  return { items, end };
 }
 
 export class QuickYaml {
@@ -70,7 +85,7 @@ export class QuickYaml {
     if (opening) return this.#list(text, opening.index + opening[0].length);
     const kind = scalarAt(text, "", "kind");
     if (kind === undefined) throw new NotPlain();
-    if (kind.endsWith("List")) return this.#load(text);
+    if (kind.endsWith("List")) return this.#emptyList(text);
     return this.#once(text, kind, "", () =>
       this.#load(prune(text, keptFields(keptKind(text, "", kind), text), 0)),
     );
@@ -96,11 +111,14 @@ export class QuickYaml {
 
   /** Takes one item at a time, which also bounds the parser's memory. */
   #list(text: string, start: number): unknown {
-    const length = text.slice(start).search(/\n(?:[^ \n-]|-[^ ]| [^ ])/);
-    const end = length < 0 ? text.length : start + length;
-    const list = this.#load(`${text.slice(0, start - 1)} []${text.slice(end)}`);
-    const items = text.slice(start + 2, end).split("\n- ");
+    const { items, end } = itemsFrom(text, start);
+    const list = this.#emptyList(`${text.slice(0, start - 1)} []${text.slice(end)}`);
     return { ...(list as object), items: items.map((item) => this.#item(item)) };
+  }
+
+  /** Without its resource version, which nothing reads, it is the same in every namespace. */
+  #emptyList(text: string): unknown {
+    return this.#load(text.replace(/(\nmetadata:\n {2}resourceVersion: ")\d+"$/, '$1"'));
   }
 
   /** `text` is what follows the item's dash. */

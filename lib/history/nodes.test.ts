@@ -3,7 +3,7 @@ import { bundledCatalogue } from "@/lib/release/catalogue";
 import { analyse } from "@/lib/report/analyse";
 import { bundledKnowledge } from "@/lib/report/knowledge";
 import { answerAsCsv, answerFrom } from "@/lib/report/nodes/answer";
-import { sortPools } from "@/lib/report/nodes/pool-order";
+import { POOL_SORTS, sortPools } from "@/lib/report/nodes/pool-order";
 import { readQuestion } from "@/lib/report/nodes/question";
 import { VERDICTS } from "@/lib/report/nodes/verdict";
 import { packReport } from "@/lib/store/packing";
@@ -12,7 +12,7 @@ import { arrive, cluster, day, hosted, reportOf } from "@/test/fleet-builders";
 import { onBothStores } from "@/test/stores";
 import { hostedPool, osOfRelease } from "@/test/version-builders";
 import { listClusters } from "./clusters";
-import { askFleet, loadGroups } from "./nodes";
+import { askFleet, listPools, loadGroups } from "./nodes";
 import { deleteSnapshot, saveReport, shareFleet } from "./snapshots";
 
 const BELOW = "kernel < 5.14.0-427.60";
@@ -155,6 +155,18 @@ onBothStores((newStore) => {
       ["old", "edge", "new"],
       ["new", "old", "edge"],
     ]);
+    // The store sorts them itself, unless a text narrows them.
+    for (const sort of POOL_SORTS) {
+      const pools = sortPools(groups, sort).map(({ cluster: { key }, row, part }) => ({
+        cluster: { key },
+        row,
+        part,
+      }));
+      expect(await listPools(db, "latest", { sort, offset: 1, limit: 9 })).toEqual({
+        total: pools.length,
+        items: pools.slice(1),
+      });
+    }
   });
 
   test("a frozen fleet keeps its nodes, and rows are shared and leave with their last user", async () => {

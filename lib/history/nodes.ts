@@ -4,6 +4,7 @@ import type { Catalogue } from "@/lib/release/catalogue";
 import type { FleetFilters } from "@/lib/report/fleet";
 import { answerFrom, figuresOf, itemOf, type NodeAnswer, type NodeQuery } from "@/lib/report/nodes/answer";
 import { type ListedGroup, narrowGroups } from "@/lib/report/nodes/groups";
+import { type PoolSort, sortPools } from "@/lib/report/nodes/pool-order";
 import { readQuestion } from "@/lib/report/nodes/question";
 import { filterOf } from "@/lib/store/fleet/filters";
 import { changeFleet } from "@/lib/store/fleet/lock";
@@ -13,6 +14,7 @@ import {
   type GroupRow,
   listGroupRows,
   pageOfGroups,
+  pageOfPools,
   tallyGroups,
 } from "@/lib/store/fleet/node-groups";
 import { addTerms, listWithoutGroups, replaceTerms } from "@/lib/store/fleet/search-terms";
@@ -86,6 +88,27 @@ export async function loadGroups(db: Database, scope: string, filters: FleetFilt
   const staleness = await loadStaleness(db, scope);
   const groups = rows.map((row) => ({ ...groupOf(row, staleness), part: row.snapshot_id }));
   return narrowGroups(groups, readQuestion(filters.q).text);
+}
+
+/** One page of the pools that the filters find, in the order of a version column. */
+export async function listPools(
+  db: Database,
+  scope: string,
+  query: FleetFilters & { sort: PoolSort; offset: number; limit: number },
+): Promise<{ total: number; items: { cluster: { key: string }; row: string; part: string }[] }> {
+  if (readQuestion(query.q).text) {
+    // The text may name single pools or nodes, which the store does not index.
+    const pools = sortPools(await loadGroups(db, scope, query), query.sort);
+    return { total: pools.length, items: pools.slice(query.offset, query.offset + query.limit) };
+  }
+  await fillNodeGroups(db, scope);
+  const { total, rows } = await pageOfPools(db, { scope, filter: await filterOf(db, scope, query) }, query);
+  const items = rows.map((row) => ({
+    cluster: { key: row.cluster_key },
+    row: row.matrix_row,
+    part: row.snapshot_id,
+  }));
+  return { total, items };
 }
 
 /** `filters.q` is text alone: the conditions are the query's. */

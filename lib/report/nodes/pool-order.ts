@@ -23,17 +23,32 @@ export const POOL_SORTS = Object.keys(FIELDS).flatMap((key) => [key, `-${key}`])
 const numbered = (field: string, value: string): string =>
   field === "rhcos" && !/^4\d/.test(value) ? `9999.${value}` : value;
 
-/**
- * One group for each pool. A pool stands where its oldest node does or, in descending order, its newest.
- * Those with no value come last. Ties keep a source's clusters together, so that a page needs few Captures.
- */
-export function sortPools<Group extends ListedGroup>(groups: Group[], sort: PoolSort): Group[] {
-  const field = FIELDS[sort.replace("-", "") as Column];
+export type SortedField = (typeof FIELDS)[Column];
+
+export function fieldOfSort(sort: PoolSort): SortedField {
+  return FIELDS[sort.replace("-", "") as Column];
+}
+
+/** The values of the sort's field, each once, in its order. */
+export function sortValues(all: (string | null)[], sort: PoolSort): string[] {
+  const field = fieldOfSort(sort);
   const kind = field === "requested" || field === "reported" ? "release" : field;
-  const values = [...new Set(groups.flatMap((group) => group[field] ?? []))].sort((a, b) =>
+  const values = [...new Set(all.flatMap((value) => value ?? []))].sort((a, b) =>
     compareValues(kind, numbered(field, a), numbered(field, b)),
   );
-  if (sort.startsWith("-")) values.reverse();
+  return sort.startsWith("-") ? values.reverse() : values;
+}
+
+/**
+ * One group for each pool. A pool stands where its oldest node does or, in descending order, its newest.
+ * Those with no value come last. Ties keep a source's clusters together.
+ */
+export function sortPools<Group extends ListedGroup>(groups: Group[], sort: PoolSort): Group[] {
+  const field = fieldOfSort(sort);
+  const values = sortValues(
+    groups.map((group) => group[field]),
+    sort,
+  );
   const byValue = groupBy(groups, (group): string | null => group[field]);
   const tie = ({ cluster, row }: Group): string => [cluster.source, cluster.name, cluster.key, row].join(" ");
   const pools = new Map<string, Group>();
@@ -48,7 +63,7 @@ export function sortPools<Group extends ListedGroup>(groups: Group[], sort: Pool
 type Item = ViewItem<"versions">;
 
 /** Each pool's cluster, with only that pool's rows and findings. A pool that is not drawn gives nothing. */
-export function itemsOfPools(pools: ListedGroup[], drawn: Item[]): Item[] {
+export function itemsOfPools(pools: { cluster: { key: string }; row: string }[], drawn: Item[]): Item[] {
   const byKey = new Map(drawn.map((item) => [item.cluster.key, item]));
   return pools.flatMap(({ cluster, row }): Item[] => {
     const item = byKey.get(cluster.key);

@@ -1,10 +1,10 @@
 import type { Screen } from "@/lib/cluster/check";
 import { groupBy } from "@/lib/cluster/group-by";
-import { fillNodeGroups, loadGroups } from "@/lib/history/nodes";
+import { fillNodeGroups, listPools } from "@/lib/history/nodes";
 import { rulesOf } from "@/lib/history/rules";
 import { pageOf } from "@/lib/report/drawings";
 import type { ClusterDetails } from "@/lib/report/fleet";
-import { itemsOfPools, sortPools } from "@/lib/report/nodes/pool-order";
+import { itemsOfPools } from "@/lib/report/nodes/pool-order";
 import { countStates, hasStates, ranksInState } from "@/lib/report/ranks";
 import type { ViewItem, ViewPage, ViewQuery } from "@/lib/report/views";
 import { loadDrawings } from "@/lib/store/fleet/drawings";
@@ -66,10 +66,9 @@ async function drawClusters(
 export async function fleetView(services: Services, scope: string, query: ViewQuery): Promise<ViewPage> {
   await requireRanks(services, scope);
   await fillNodeGroups(services.db, scope);
-  const { screen, sort, offset, limit } = query;
+  const { screen, sort } = query;
   if (sort && screen === "versions") {
-    const pools = sortPools(await loadGroups(services.db, scope, query), sort);
-    const shown = pools.slice(offset, offset + limit);
+    const { total, items: shown } = await listPools(services.db, scope, { ...query, sort });
     const parts = new Map(shown.map(({ cluster, part }) => [cluster.key, part]));
     const page = await drawClusters(
       services,
@@ -77,7 +76,7 @@ export async function fleetView(services: Services, scope: string, query: ViewQu
       screen,
       [...parts].map(([key, part]) => ({ key, part })),
     );
-    return { ...page, total: pools.length, items: itemsOfPools(shown, page.items as ViewItem<"versions">[]) };
+    return { ...page, total, items: itemsOfPools(shown, page.items as ViewItem<"versions">[]) };
   }
   const ranks = ranksInState(screen, query.state);
   const { total, items: chosen } = await clustersOnScreen(services.db, scope, { ...query, ranks });

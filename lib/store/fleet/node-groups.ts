@@ -1,6 +1,7 @@
 // Reads what the fleet's nodes run. The store only counts and selects values: lib/report/nodes judges them.
 import { type Expression, expressionBuilder, type SqlBool, sql } from "kysely";
 import { chartedField, type NodeQuery, type Tally } from "@/lib/report/nodes/answer";
+import { fieldOfSort, type PoolSort, sortValues } from "@/lib/report/nodes/pool-order";
 import { type Condition, fieldsOf, type NodeField } from "@/lib/report/nodes/question";
 import { type Verdict, verdictOn } from "@/lib/report/nodes/verdict";
 import type { Database, Tables } from "../tables";
@@ -103,4 +104,33 @@ export async function pageOfGroups(
     .executeTakeFirstOrThrow();
   const ordered = shown.selectAll().orderBy("name").orderBy("cluster_key").orderBy("position");
   return { total, clusters, rows: await ordered.offset(offset).limit(limit).execute() };
+}
+
+/** One page of pools, in the order of `sortPools`. */
+export async function pageOfPools(
+  db: Database,
+  chosen: Chosen,
+  { sort, offset, limit }: { sort: PoolSort; offset: number; limit: number },
+): Promise<{ total: number; rows: Pick<GroupRow, "cluster_key" | "snapshot_id" | "matrix_row">[] }> {
+  const field = fieldOfSort(sort);
+  const known = await db.selectFrom("node_groups").select(field).distinct().execute();
+  const values = sortValues(
+    known.map((row) => row[field]),
+    sort,
+  );
+  const places = values.map((value, place) => sql`when ${value} then ${sql.lit(place)}`);
+  const last = sql.lit(values.length);
+  const place =
+    places.length > 0 ? sql`case ${sql.ref(field)} ${sql.join(places, sql` `)} else ${last} end` : last;
+  const pools = groupsIn(db, chosen)
+    .select(["cluster_key", "snapshot_id", "matrix_row"])
+    .groupBy(["cluster_key", "matrix_row", "snapshot_id", "source", "name"]);
+  const { count: total } = await db.selectFrom(pools.as("pools")).select(count).executeTakeFirstOrThrow();
+  const ordered = pools
+    .orderBy(sql`min(${place})`)
+    .orderBy("source")
+    .orderBy("name")
+    .orderBy("cluster_key")
+    .orderBy("matrix_row");
+  return { total, rows: await ordered.offset(offset).limit(limit).execute() };
 }

@@ -1,7 +1,8 @@
 // A fleet of 50 management clusters, beside one a tenth its size. docs/performance.md has the method and the last figures.
-//   npx tsx bench/fleet.ts [--clusters 50]
-import { setTimeout as sleep } from "node:timers/promises";
+//   npx tsx bench/fleet.ts [--clusters 50] [--database sqlite|postgresql] [--rounds 4]
 import { parseArgs } from "node:util";
+import { findPostgres, Postgres } from "@/test/postgres";
+import { measureLaterPulls } from "./fleet-parts/later-pulls";
 import { type PulledFleet, pullFleet } from "./fleet-parts/pulled-fleet";
 import {
   medians,
@@ -10,14 +11,25 @@ import {
   readersDuringUploads,
   requestsFor,
   time,
-  timesDuring,
 } from "./fleet-parts/requests";
 import { ratio, report } from "./shared/results";
 
 // `npm run bench` gives every benchmark the same arguments.
-const { values } = parseArgs({ options: { clusters: { type: "string", default: "50" } }, strict: false });
-const clusters = Number(values.clusters);
-if (!(clusters > 0 && clusters % 10 === 0)) throw new Error("--clusters takes a multiple of 10.");
+const { values } = parseArgs({
+  options: {
+    clusters: { type: "string", default: "50" },
+    database: { type: "string" },
+    rounds: { type: "string", default: "4" },
+  },
+  strict: false,
+});
+const [clusters, rounds] = [Number(values.clusters), Number(values.rounds)];
+if (!(Number.isInteger(clusters) && clusters >= 2))
+  throw new Error("--clusters takes a whole number, from 2.");
+if (!(Number.isInteger(rounds) && rounds >= 1)) throw new Error("--rounds takes a whole number, from 1.");
+const databases = ["sqlite", "postgresql"].filter((name) => name === (values.database ?? name));
+if (databases.length === 0) throw new Error("--database takes sqlite or postgresql.");
+const fewClusters = Math.ceil(clusters / 10);
 
 const QUESTIONS = {
   "node query": "kernel < 5.14.0-427.60",
@@ -46,10 +58,13 @@ async function measure(small: PulledFleet, large: PulledFleet): Promise<void> {
   const sources = await large.sources();
   const objects = sources.reduce((sum, { lastSuccess }) => sum + lastSuccess.objects, 0);
   console.log(
-    `${(await get("/api/v1/fleet")).total} clusters and ${objects} objects, beside a tenth of that`,
+    `${(await get("/api/v1/fleet")).total} clusters and ${objects} objects, beside ${fewClusters} of its ${clusters} sources`,
   );
-  report("store after one pull of each, MB", large.storeMegabytes());
   ratio("pull and analysis: large / small", large.pullSeconds, small.pullSeconds, 12);
+  const requests = requestsFor((await get(reportOf(sources[0].snapshot.id))).clusters.at(-1).nodes[0].name);
+  const page = requests["first fleet page"];
+  await measureLaterPulls(large, page, rounds);
+
   ratio("analysis alone: large / small", await analysisSeconds(large), await analysisSeconds(small), 12);
 
   // A worker keeps the last Capture that it unpacked, so a small fleet of one would skip most of the work.
@@ -63,13 +78,11 @@ async function measure(small: PulledFleet, large: PulledFleet): Promise<void> {
   const [pageOfLarge, pageOfSmall] = await medians([large, small], [`${PLAN}&offset=50`], 20);
   ratio("another page of a plan: large / small", pageOfLarge, pageOfSmall, 10, "ms");
 
-  const requests = requestsFor((await get(reportOf(sources[0].snapshot.id))).clusters.at(-1).nodes[0].name);
   for (const [name, paths] of Object.entries(requests)) {
     const [ofLarge, ofSmall] = await medians([large, small], paths);
     ratio(`${name}: large / small`, ofLarge, ofSmall, 2, "ms");
   }
 
-  const page = requests["first fleet page"];
   for (const [name, question] of Object.entries(QUESTIONS)) {
     const paths = [`/api/v1/snapshots/latest/nodes?${new URLSearchParams({ q: question })}`];
     if (!((await get(paths[0])).nodes.match > 0)) throw new Error(`No node matches ${question}.`);
@@ -77,18 +90,14 @@ async function measure(small: PulledFleet, large: PulledFleet): Promise<void> {
     ratio(`${name} / first fleet page`, asked, first, 3, "ms");
   }
 
-  const idle = await timesDuring(sleep(10_000), large, page);
-  const pulling = await timesDuring(large.pullAgain(4), large, page);
-  ratio("first fleet page, p95: pulling / idle", percentile(0.95, pulling), percentile(0.95, idle), 2, "ms");
-
-  report(
-    "fleet-wide Versions, first page, ms",
-    await time(large, ["/api/v1/snapshots/latest/views/versions"]),
-  );
   const sharing = performance.now();
   const { id } = (await large.server.request("/api/v1/fleet/share", { method: "POST" })).json;
   await time(large, [reportOf(id)]);
   report("sharing, until its report is read, ms", performance.now() - sharing);
+  report(
+    "a frozen fleet's first Versions page, ms",
+    await time(large, [`/api/v1/snapshots/${id}/views/versions`]),
+  );
   report("the server's peak memory so far, MB", large.peakMegabytes(), 1000);
 
   const paths = [...Object.values(requests).flat(), reportOf(sources[0].snapshot.id)];
@@ -98,10 +107,20 @@ async function measure(small: PulledFleet, large: PulledFleet): Promise<void> {
   report("the server's peak memory with those, MB", large.peakMegabytes());
 }
 
-const fleets: PulledFleet[] = [];
-try {
-  for (const size of [clusters / 10, clusters]) fleets.push(await pullFleet(size));
-  await measure(fleets[0], fleets[1]);
-} finally {
-  await Promise.all(fleets.map((fleet) => fleet.stop()));
+async function measureOn(database: string): Promise<void> {
+  const programs = database === "postgresql" ? await findPostgres("the benchmark on PostgreSQL") : null;
+  if (programs === undefined) return void (process.exitCode = 1);
+  console.log(`On ${database}`);
+  const postgres = programs && (await Postgres.create(programs));
+  const fleets: PulledFleet[] = [];
+  try {
+    for (const size of [fewClusters, clusters])
+      fleets.push(await pullFleet(size, await postgres?.newDatabase()));
+    await measure(fleets[0], fleets[1]);
+  } finally {
+    await Promise.all(fleets.map((fleet) => fleet.stop()));
+    await postgres?.remove();
+  }
 }
+
+for (const database of databases) await measureOn(database);

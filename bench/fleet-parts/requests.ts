@@ -33,7 +33,7 @@ export function percentile(share: number, values: number[]): number {
 }
 
 /** The median of each timing. They take turns, so that a busy moment falls on all alike. */
-export async function mediansOf(timings: (() => Promise<number>)[], rounds = 100): Promise<number[]> {
+export async function mediansOf(timings: (() => Promise<number>)[], rounds = 40): Promise<number[]> {
   const times = timings.map(() => []);
   for (let round = 0; round < rounds; round++)
     for (const [index, timing] of timings.entries()) times[index].push(await timing());

@@ -30,6 +30,9 @@ const COLUMNS: Record<string, (cluster: FleetCluster) => Cell> = {
   "operator tag": tagLabel,
   support: (each) => each.support.phase,
   "support until": (each) => each.support.until,
+  "old upload": (each) => each.old ?? false,
+  departure: (each) => each.departure?.reason ?? null,
+  departed: (each) => each.departure?.at ?? null,
 };
 
 /** Every page of the view. */

@@ -2,6 +2,7 @@
 
 import { X } from "lucide-react";
 import type { ReactNode } from "react";
+import { useSnapshotId } from "@/components/context/address";
 import { buttonClass } from "@/components/ui/button";
 import { FilterBox } from "@/components/ui/filter-box";
 import { pushQuery, type QueryChanges, QueryLink } from "@/components/ui/query-link";
@@ -10,6 +11,7 @@ import { groupBy } from "@/lib/cluster/group-by";
 import { SUPPORT_PHASES } from "@/lib/release/support";
 import { minorIndex, minorName, minorOf } from "@/lib/release/version";
 import type { FleetOverview } from "@/lib/report/fleet";
+import type { FLEET_STATES } from "@/lib/report/standing";
 import { FILTERS, useFleetQuery } from "./fleet-query";
 
 interface Props {
@@ -21,8 +23,17 @@ interface Props {
   also?: () => QueryChanges;
 }
 
-function Select({ name, label, options, also }: Props): ReactNode {
-  const value = useFleetQuery()[name] ?? "";
+function Choice({
+  label,
+  options,
+  value,
+  onChoose,
+  isWide,
+}: Pick<Props, "label" | "options"> & {
+  value: string;
+  onChoose: (value: string | null) => void;
+  isWide?: boolean;
+}): ReactNode {
   // A link may hold a value that the fleet no longer has.
   const offered = new Map([["", label], ...options]);
   if (!offered.has(value)) offered.set(value, value);
@@ -30,8 +41,8 @@ function Select({ name, label, options, also }: Props): ReactNode {
     <select
       aria-label={label}
       value={value}
-      onChange={(event) => pushQuery({ ...also?.(), [name]: event.target.value || null, page: null })}
-      className={`field px-1.5 ${name === "kind" ? "" : "max-w-31"} ${value ? "border-accent font-medium" : "text-muted"}`}
+      onChange={(event) => onChoose(event.target.value || null)}
+      className={`field px-1.5 ${isWide ? "" : "max-w-31"} ${value ? "border-accent font-medium" : "text-muted"}`}
     >
       {[...offered].map(([each, text]) => (
         <option key={each} value={each}>
@@ -41,6 +52,44 @@ function Select({ name, label, options, also }: Props): ReactNode {
     </select>
   );
 }
+
+function Select({ name, also, ...choice }: Props): ReactNode {
+  return (
+    <Choice
+      {...choice}
+      value={useFleetQuery()[name] ?? ""}
+      isWide={name === "kind"}
+      onChoose={(value) => pushQuery({ ...also?.(), [name]: value, page: null })}
+    />
+  );
+}
+
+/** One control for two parameters: a value that ends in "+" is a `minSeverity`. */
+function SeveritySelect(): ReactNode {
+  const { severity, minSeverity } = useFleetQuery();
+  return (
+    <Choice
+      label="Severity"
+      options={[
+        ["info+", "any finding"],
+        ["warning+", "at least warning"],
+        ...SEVERITIES.map((each): [string, string] => [each, each]),
+      ]}
+      value={severity ?? (minSeverity ? `${minSeverity}+` : "")}
+      onChoose={(value) => {
+        const least = value?.endsWith("+") ? value.slice(0, -1) : null;
+        pushQuery({ severity: least ? null : value, minSeverity: least, page: null });
+      }}
+    />
+  );
+}
+
+const STATES: [(typeof FLEET_STATES)[number], string][] = [
+  ["stale", "stale"],
+  ["unchecked", "unchecked"],
+  ["old", "old upload"],
+  ["former", "left or retired"],
+];
 
 /** A new range covers pools too. In a link that does not say, it is the control plane's. */
 function coverPools(): QueryChanges {
@@ -59,11 +108,14 @@ export function FleetFilters({ overview }: { overview: FleetOverview | undefined
   const oldest = minorIndex(versions[0]?.version ?? "") ?? 0;
   const behind = [4, 3, 2, 1].flatMap((lag) => (oldest > lag ? minorName(oldest - lag) : []));
   const bounds = [...behind, ...[...byMinor].flatMap(([minor, exact]) => [minor, ...exact])];
+  const isLatest = useSnapshotId() === "latest";
+  const states = STATES.filter(([state]) => isLatest || state !== "former");
   const hasRange = Boolean(query.minVersion ?? query.maxVersion);
   return (
     <>
       <FilterBox placeholder="Name, id, node, hash, or kernel < 5.14" />
-      <Select name="severity" label="Severity" options={SEVERITIES.map((each) => [each, each])} />
+      <SeveritySelect />
+      <Select name="only" label="State" options={states} />
       <Select
         name="check"
         label="Check"

@@ -24,6 +24,7 @@ import { ShareButton } from "./share-button";
 import { Welcome } from "./welcome";
 
 function headline({ total, urgencies }: FleetOverview): string {
+  if (total === 0) return "No cluster is in the fleet";
   const affected = SEVERITIES.reduce((sum, severity) => sum + urgencies[severity], 0);
   if (affected > 0) return `Findings in ${affected.toLocaleString("en")} of ${counted(total, "cluster")}`;
   return `No findings in ${urgencies.unchecked > 0 ? "what could be checked of " : ""}${counted(total, "cluster")}`;
@@ -87,7 +88,7 @@ export function FleetLayout({ children }: { children: ReactNode }): ReactNode {
   return (
     <Loaded query={overview}>
       {(fleet) =>
-        fleet.total === 0 ? (
+        fleet.total === 0 && !fleet.former ? (
           <Welcome />
         ) : (
           <>

@@ -22,6 +22,7 @@ import { fleetCsv } from "./fleet-csv";
 import { FleetFilters } from "./fleet-filters";
 import { useFleetQuery } from "./fleet-query";
 import { FleetTable } from "./fleet-table";
+import { FormerHint } from "./former-hint";
 import { RecentSnapshots } from "./recent-snapshots";
 
 const PAGE_SIZE = 100;
@@ -117,6 +118,7 @@ export function FleetPage(): ReactNode {
           </>
         )}
       </Loaded>
+      {overview?.former && !query.only && <FormerHint query={query} />}
       {isLatest && <LatestFindingDrawer />}
     </div>
   );

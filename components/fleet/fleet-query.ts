@@ -5,6 +5,8 @@ import { listClusters } from "@/lib/api/endpoints/fleet";
 export const FILTERS = [
   "q",
   "severity",
+  "minSeverity",
+  "only",
   "check",
   "cause",
   "minVersion",

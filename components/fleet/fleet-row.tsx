@@ -1,6 +1,6 @@
 "use client";
 
-import { CloudOff, FileUp } from "lucide-react";
+import { Archive, History, CloudOff, FileUp } from "lucide-react";
 import Link from "next/link";
 import type { ReactNode } from "react";
 import { useSnapshotId } from "@/components/context/address";
@@ -21,6 +21,15 @@ function partOfNodes({ nodes, uncollectedNodes }: FleetCluster): string | undefi
 }
 
 function Findings({ cluster, href }: { cluster: FleetCluster; href: string }): ReactNode {
+  if (cluster.departure)
+    return (
+      <span className="text-muted tabular-nums">
+        <Badge tone="unknown" icon={Archive}>
+          {cluster.departure.reason}
+        </Badge>{" "}
+        {withoutZone(cluster.departure.at)}
+      </span>
+    );
   const [worst, ...others] = cluster.findings;
   if (!worst) {
     if (cluster.urgency === "clear") return <Badge tone="ok">none</Badge>;
@@ -144,6 +153,11 @@ export function FleetRow({
       <td title={cluster.source}>
         {!cluster.live && (
           <FileUp role="img" aria-label="uploaded" className="mr-1 inline size-3.5 align-[-2px] text-muted" />
+        )}
+        {cluster.old && (
+          <Badge tone="unknown" icon={History}>
+            old
+          </Badge>
         )}
         {cluster.stale && (
           <Badge tone="warning" icon={CloudOff}>

@@ -4,31 +4,25 @@ import { useWindowVirtualizer } from "@tanstack/react-virtual";
 import { ArrowDown, ArrowUp } from "lucide-react";
 import type { ReactNode } from "react";
 import { QueryLink } from "@/components/ui/query-link";
-import type { FleetCluster, FleetQuery } from "@/lib/report/fleet";
+import type { FleetCluster } from "@/lib/report/fleet";
+import { type Column, columnsFor } from "./fleet-columns";
 import { useFleetQuery } from "./fleet-query";
 import { FleetRow, ROW_HEIGHT } from "./fleet-row";
 
-const COLUMNS: { label: string; width: string; sort?: FleetQuery["sort"] }[] = [
-  { label: "Cluster", width: "", sort: "name" },
-  { label: "Findings", width: "w-60", sort: "findings" },
-  { label: "Since (UTC)", width: "w-35", sort: "since" },
-  { label: "Control plane", width: "w-27", sort: "version" },
-  { label: "Support", width: "w-40" },
-  { label: "Oldest pool", width: "w-23", sort: "pool" },
-  { label: "Operator", width: "w-35" },
-  { label: "Availability", width: "w-22" },
-  { label: "Source", width: "w-28" },
-  { label: "Captured", width: "w-35", sort: "captured" },
-];
+/** A table that scrolls sideways loses its sticky heading, so it does so only on screens that may be too narrow. */
+function scrolling(width: number): string {
+  if (width <= 1216) return "max-[1280px]:overflow-x-auto";
+  return width <= 1376 ? "max-[1440px]:overflow-x-auto" : "max-[1920px]:overflow-x-auto";
+}
 
-function Heading({ label, width, sort }: (typeof COLUMNS)[number]): ReactNode {
+function Heading({ label, width, sort }: Omit<Column, "width"> & { width?: number }): ReactNode {
   const { sort: current = "findings", order = "asc" } = useFleetQuery();
-  if (!sort) return <th className={width}>{label}</th>;
+  if (!sort) return <th style={{ width }}>{label}</th>;
   const isCurrent = sort === current;
   const [Arrow, direction] =
     order === "asc" ? ([ArrowUp, "ascending"] as const) : ([ArrowDown, "descending"] as const);
   return (
-    <th className={width} aria-sort={isCurrent ? direction : undefined}>
+    <th style={{ width }} aria-sort={isCurrent ? direction : undefined}>
       <QueryLink
         set={{ sort, order: isCurrent && order === "asc" ? "desc" : null, page: null }}
         className="flex items-center gap-1 hover:text-ink"
@@ -52,17 +46,21 @@ export function FleetTable({ clusters, now }: { clusters: FleetCluster[]; now: n
   const [first, last] = [drawn[0]?.index ?? 0, drawn.at(-1)?.index ?? 0];
   const spacer = (rows: number): ReactNode =>
     rows > 0 && <tr aria-hidden style={{ height: rows * ROW_HEIGHT }} />;
+  const columns = columnsFor(clusters);
+  const minWidth = columns.reduce((sum, { width }) => sum + width, 0);
   return (
-    <div className="panel relative max-[1424px]:overflow-x-auto">
+    <div className={`panel relative ${scrolling(minWidth)}`}>
       <table
         aria-label="Clusters"
         aria-rowcount={clusters.length + 1}
-        className="data-table min-w-340 table-fixed whitespace-nowrap"
+        style={{ minWidth }}
+        className="data-table table-fixed whitespace-nowrap"
       >
         <thead>
           <tr className="*:px-2">
-            {COLUMNS.map((column) => (
-              <Heading key={column.label} {...column} />
+            {/* The names get whatever room is left. */}
+            {columns.map(({ width, ...column }, index) => (
+              <Heading key={column.label} {...column} width={index > 0 ? width : undefined} />
             ))}
           </tr>
         </thead>

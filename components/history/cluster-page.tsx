@@ -16,12 +16,15 @@ import { Pager, usePage } from "@/components/ui/pager";
 import { EmptyState, Loaded } from "@/components/ui/states";
 import { Time } from "@/components/ui/text";
 import { ApiError } from "@/lib/api/endpoint";
+import { getStanding, type Standing } from "@/lib/api/endpoints/decisions";
 import { getTimeline } from "@/lib/api/endpoints/history";
 import { useApi } from "@/lib/api/hooks";
 import { SCREEN_LABELS, SCREENS } from "@/lib/cluster/check";
 import { counted } from "@/lib/cluster/wording";
 import type { FleetCluster } from "@/lib/report/fleet";
 import { operatorLabel } from "@/lib/report/tag-label";
+import { DepartureNotice, RetireButton } from "./cluster-standing";
+import { SameAsButton, SameClusters } from "./same-clusters";
 import { Timeline, timelineCsv } from "./timeline";
 
 const PAGE_SIZE = 50;
@@ -49,7 +52,39 @@ function Facts({ cluster }: { cluster: FleetCluster }): ReactNode {
   );
 }
 
-function LatestState({ cluster }: { cluster: FleetCluster }): ReactNode {
+function Origin({ cluster }: { cluster: FleetCluster }): ReactNode {
+  return (
+    <p className="wrap-anywhere">
+      {[cluster.role, cluster.namespace].filter(Boolean).join(" · ")} ·{" "}
+      {cluster.live ? "pulled from" : "uploaded as"} {cluster.source} · captured{" "}
+      <Time value={cluster.capturedAt} />
+    </p>
+  );
+}
+
+/** The pull that last had a cluster which left may have expired, so its timeline has the links. */
+function FormerState({ standing }: { standing: Standing }): ReactNode {
+  const { cluster } = standing;
+  const open = cluster.departure?.reason !== "left" && (
+    <Link
+      className={buttonClass()}
+      href={`/s/${cluster.snapshotId}?${new URLSearchParams({ cluster: cluster.key })}`}
+    >
+      Open its last snapshot
+    </Link>
+  );
+  return (
+    <>
+      <PageHeader title={cluster.name} actions={open}>
+        <Origin cluster={cluster} />
+      </PageHeader>
+      <DepartureNotice standing={standing} />
+      <Facts cluster={cluster} />
+    </>
+  );
+}
+
+function LatestState({ cluster, standing }: { cluster: FleetCluster; standing?: Standing }): ReactNode {
   const inSnapshot = (path: string): string =>
     `/s/${cluster.snapshotId}${path}?${new URLSearchParams({ cluster: cluster.key })}`;
   const screens = SCREENS.map((screen) => (
@@ -64,13 +99,18 @@ function LatestState({ cluster }: { cluster: FleetCluster }): ReactNode {
   );
   return (
     <>
-      <PageHeader title={cluster.name} actions={[open, ...screens]}>
-        <p className="wrap-anywhere">
-          {[cluster.role, cluster.namespace].filter(Boolean).join(" · ")} ·{" "}
-          {cluster.live ? "pulled from" : "uploaded as"} {cluster.source} · captured{" "}
-          <Time value={cluster.capturedAt} />
-        </p>
+      <PageHeader
+        title={cluster.name}
+        actions={[
+          open,
+          ...screens,
+          <SameAsButton key="same" cluster={cluster} />,
+          <RetireButton key="retire" cluster={cluster} />,
+        ]}
+      >
+        <Origin cluster={cluster} />
       </PageHeader>
+      {standing && !standing.cluster.departure && <DepartureNotice standing={standing} />}
       {cluster.stale && (
         <Notice tone="warning">
           No recent pull of {cluster.source} could read this cluster, so this may be out of date.
@@ -118,6 +158,8 @@ export function ClusterPage(): ReactNode {
   useLiveFleet();
   const key = decodeURIComponent(useParams<{ key: string }>().key);
   const history = useApi(getTimeline, { params: { key } });
+  const asked = useApi(getStanding, { params: { key } });
+  const standing = asked.isError ? undefined : asked.data;
   const { offset } = usePage(PAGE_SIZE);
   if (history.error instanceof ApiError && history.error.status === 404) {
     return (
@@ -131,14 +173,17 @@ export function ClusterPage(): ReactNode {
     <Loaded query={history}>
       {({ cluster, entries }) => (
         <div className="space-y-4">
-          <PageTitle parts={[cluster?.name ?? key, "History"]} />
-          {cluster ? (
-            <LatestState cluster={cluster} />
-          ) : (
-            <PageHeader title={key}>This cluster has left the fleet.</PageHeader>
-          )}
+          <PageTitle parts={[(cluster ?? standing?.cluster)?.name ?? key, "History"]} />
+          {cluster && <LatestState cluster={cluster} standing={standing} />}
+          {!cluster && standing && <FormerState standing={standing} />}
+          {!cluster && asked.isError && <PageHeader title={key}>This cluster has left the fleet.</PageHeader>}
+          {standing && <SameClusters standing={standing} />}
           <Section title="Timeline" aside={<CsvButton name="timeline" rows={() => timelineCsv(entries)} />}>
-            <Timeline entries={entries.slice(offset, offset + PAGE_SIZE)} cluster={key} />
+            {entries.length > 0 ? (
+              <Timeline entries={entries.slice(offset, offset + PAGE_SIZE)} cluster={key} />
+            ) : (
+              <p className="panel px-3 py-2 text-muted">Every pull that had it has expired.</p>
+            )}
           </Section>
           <Pager total={entries.length} limit={PAGE_SIZE} />
           <LatestFindingDrawer />

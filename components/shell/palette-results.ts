@@ -41,9 +41,11 @@ export function inSnapshot(id: string, report: Report, text: string): Destinatio
 }
 
 export function inFleet(hits: SearchHit[]): Destination[] {
-  return hits.map(({ key, name, match, role }) => ({
+  return hits.map(({ key, name, match, role, departure }) => ({
     href: `/clusters/${encodeURIComponent(key)}`,
     label: name,
-    detail: match ? `${match.field} ${match.value}` : `${role} cluster`,
+    detail: [departure?.reason, match ? `${match.field} ${match.value}` : `${role} cluster`]
+      .filter(Boolean)
+      .join(" · "),
   }));
 }

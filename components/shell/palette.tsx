@@ -26,7 +26,7 @@ export function Palette({ onClose }: { onClose: () => void }): ReactNode {
     { params: { id }, query: { as: "first" } },
     { enabled: id !== "", staleTime: Infinity },
   ).data;
-  const fleet = useApi(searchFleet, { query: { q: text } }, { enabled: text !== "" });
+  const fleet = useApi(searchFleet, { query: { q: text, former: "too" } }, { enabled: text !== "" });
   const groups: [string, Destination[]][] = [
     ["This snapshot", report && text ? inSnapshot(id, report, text) : []],
     ["The fleet", inFleet(fleet.data?.items ?? [])],

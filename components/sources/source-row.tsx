@@ -1,11 +1,12 @@
 "use client";
 
-import { History, RefreshCw, Trash2 } from "lucide-react";
+import { History, RefreshCw } from "lucide-react";
 import Link from "next/link";
 import type { ReactNode } from "react";
 import { ForEditors } from "@/components/context/session";
 import { Badge, CountBadges } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
+import { RemoveButton } from "@/components/ui/remove-button";
 import { Time, WithCode } from "@/components/ui/text";
 import { pullNow, removeSource, type SourceInfo } from "@/lib/api/endpoints/sources";
 import { useApiAction } from "@/lib/api/hooks";
@@ -32,8 +33,7 @@ export function SourceRow({ source }: { source: SourceInfo }): ReactNode {
   const { name, server, configured, lastSuccess, error } = source;
   const { tone, label, detail } = stateOf(source);
   const pull = useApiAction(pullNow);
-  const remove = useApiAction(removeSource);
-  const refusal = pull.error ?? remove.error;
+  const refusal = pull.error;
   const isBusy = source.progress !== null || source.queued || pull.isPending;
   return (
     <>
@@ -88,15 +88,15 @@ export function SourceRow({ source }: { source: SourceInfo }): ReactNode {
                 Pull now
               </Button>
             ) : (
-              <Button
-                look="quiet"
-                icon={Trash2}
-                aria-label={`Remove ${name}`}
-                className="h-7!"
-                onClick={() => remove.mutate({ query: { name } })}
+              <RemoveButton
+                endpoint={removeSource}
+                input={{ query: { name } }}
+                label={`Remove ${name}`}
+                question={`Remove ${name}?`}
               >
-                Remove
-              </Button>
+                It leaves this list, and the clusters that the fleet takes from it are retired. Their
+                snapshots stay, and you can put them back.
+              </RemoveButton>
             )}
           </ForEditors>
         </td>

@@ -17,6 +17,7 @@ import { listSources, pullNow, type SourceInfo } from "@/lib/api/endpoints/sourc
 import { useApi, useApiAction } from "@/lib/api/hooks";
 import { counted } from "@/lib/cluster/wording";
 import type { Cell } from "@/lib/report/csv";
+import { QuietSources } from "./quiet-sources";
 import { COLUMNS, SourceRow } from "./source-row";
 import { problemsFirst, stateOf } from "./source-state";
 
@@ -144,6 +145,7 @@ export function SourcesPage(): ReactNode {
       <Loaded query={sources}>
         {({ items }) => (items.length > 0 ? <SourceTable sources={items} /> : <NoSources />)}
       </Loaded>
+      {sources.data && <QuietSources listed={sources.data.items.map(({ name }) => name)} />}
     </div>
   );
 }

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { SUPPORT_PHASES } from "@/lib/release/support";
 import { type FleetCluster, type FleetOverview, type SearchHit, URGENCIES } from "@/lib/report/fleet";
+import { DEPARTURE_REASONS, OLD_AFTER_DAYS } from "@/lib/report/standing";
 import { clusterSchema, findingSchema, operatorTagsShape, type SchemaOfAll } from "./report-schema";
 
 const text = z.string();
@@ -39,6 +40,11 @@ const cluster = z
     source: text,
     live: z.boolean(),
     stale: z.boolean().describe("Its source's last pull failed, is overdue, or is no longer configured"),
+    old: z.boolean().optional().describe(`An upload that is more than ${OLD_AFTER_DAYS} days old`),
+    departure: z
+      .object({ reason: z.enum(DEPARTURE_REASONS), at: text })
+      .optional()
+      .describe("Why it is no longer in the fleet. The rest is then what was last known"),
     urgency: urgency.describe("Its worst finding, or else whether every check could tell"),
     findings: z
       .array(
@@ -64,6 +70,7 @@ const overview = z.object({
   checks: z.array(z.object({ check: text, clusters: count })),
   sources: z.array(z.object({ name: text, clusters: count, stale: z.boolean() })).describe("The live ones"),
   capturedAt: textOrNull.describe("The newest capture time"),
+  former: count.optional().describe("How many clusters have left, or were retired or merged"),
   outdated: z.number().int().optional(),
   revision: text
     .optional()

@@ -89,6 +89,8 @@ function keyedContent(objects: Objects): string {
   );
 }
 
+export const UNNAMED = "unnamed cluster";
+
 /** Starts the key of a cluster without an id. */
 export const NO_ID = "no-id-";
 

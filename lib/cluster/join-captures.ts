@@ -11,7 +11,7 @@ import { missingGuestWarning, strayGuestWarning } from "./dump-halves";
 import { groupBy } from "./group-by";
 import { ownerOfServer, separateGuests } from "./guests";
 import { HostedIndex } from "./hosted-index";
-import { clusterName, fallbackKey, hostedVersion, reportedVersion } from "./identity";
+import { clusterName, fallbackKey, hostedVersion, reportedVersion, UNNAMED } from "./identity";
 import { mergeRoots, type Provenance, provenanceOf } from "./merge-roots";
 import { machineConfigPoolMembership, nodePoolMembership } from "./pools";
 import { listed } from "./wording";
@@ -55,7 +55,7 @@ function describe({ hosted }: Site, clusterId: string | null): string {
       hosted.map(({ name }) => name),
       1,
     )}`;
-  return clusterId ? `cluster ${clusterId.slice(0, 8)}` : "unnamed cluster";
+  return clusterId ? `cluster ${clusterId.slice(0, 8)}` : UNNAMED;
 }
 
 const isPull = (root: Root): boolean => root.layout === "live";

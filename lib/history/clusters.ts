@@ -12,7 +12,9 @@ import {
 import { readQuestion } from "@/lib/report/nodes/question";
 import { type CauseQuery, listCauseRows } from "@/lib/store/fleet/causes";
 import { listClusterRows, searchClusterRows, type StoredCluster } from "@/lib/store/fleet/clusters";
-import { timeOfFleet } from "@/lib/store/fleet/filters";
+import { filterOf, type Filters, timeOfFleet } from "@/lib/store/fleet/filters";
+import { countOrigins } from "@/lib/store/fleet/node-groups";
+import { FORMER, LATEST } from "@/lib/store/fleet/tables";
 import type { Database } from "@/lib/store/tables";
 import { fillNodeGroups } from "./nodes";
 import { loadStaleness, type Staleness } from "./stale";
@@ -36,11 +38,22 @@ function fleetClusterOf(
     urgency: URGENCIES[row.urgency] ?? "unchecked",
     findings,
     since: row.since,
+    ...(row.old === 1 && { old: true }),
+    ...(row.departure && { departure: { reason: row.departure, at: row.departed_at ?? "" } }),
   };
 }
 
-async function prepareFor(db: Database, scope: string, { versionOf, q }: FleetFilters): Promise<void> {
-  if (versionOf || readQuestion(q).conditions.length > 0) await fillNodeGroups(db, scope);
+/** Gives the query with what the store cannot work out. */
+async function prepare<Query extends FleetFilters>(
+  db: Database,
+  scope: string,
+  query: Query,
+): Promise<Query & Filters> {
+  if (query.versionOf || readQuestion(query.q).conditions.length > 0) await fillNodeGroups(db, scope);
+  if (query.only !== "stale") return query;
+  const origins = await countOrigins(db, { scope, filter: await filterOf(db, scope, { kind: "live" }) });
+  const stale = origins.filter((await loadStaleness(db, scope)).isStale);
+  return { ...query, staleParts: [...new Set(stale.map((origin) => origin.snapshot_id))] };
 }
 
 export async function listClusters(
@@ -48,8 +61,8 @@ export async function listClusters(
   scope: string,
   query: FleetQuery,
 ): Promise<{ total: number; items: FleetCluster[] }> {
-  await prepareFor(db, scope, query);
-  const { total, items } = await listClusterRows(db, scope, query);
+  if (scope === LATEST && query.only === "former") scope = FORMER;
+  const { total, items } = await listClusterRows(db, scope, await prepare(db, scope, query));
   const [staleness, time] = [await loadStaleness(db, scope), await timeOfFleet(db, scope)];
   return { total, items: items.map((item) => fleetClusterOf(item, staleness, time)) };
 }
@@ -59,8 +72,7 @@ export async function listCauses(
   scope: string,
   query: CauseQuery,
 ): Promise<{ total: number; items: FleetCause[] }> {
-  await prepareFor(db, scope, query);
-  return listCauseRows(db, scope, query);
+  return listCauseRows(db, scope, await prepare(db, scope, query));
 }
 
 export async function findCluster(
@@ -78,17 +90,19 @@ export async function findCluster(
   return items[0];
 }
 
+/** With `withFormer`, the clusters that are no longer in the latest fleet follow its own. */
 export async function searchClusters(
   db: Database,
   scope: string,
   q: string,
   limit: number,
+  withFormer = false,
 ): Promise<{ total: number; items: SearchHit[] }> {
-  await prepareFor(db, scope, { q });
+  await prepare(db, scope, { q });
   const { total, items } = await searchClusterRows(db, scope, q, limit);
   const [staleness, time] = [await loadStaleness(db, scope), await timeOfFleet(db, scope)];
-  return {
-    total,
-    items: items.map((item) => ({ ...fleetClusterOf(item, staleness, time), match: item.match })),
-  };
+  const hits = items.map((item) => ({ ...fleetClusterOf(item, staleness, time), match: item.match }));
+  if (!withFormer || scope !== LATEST) return { total, items: hits };
+  const former = await searchClusters(db, FORMER, q, limit);
+  return { total: total + former.total, items: [...hits, ...former.items].slice(0, limit) };
 }

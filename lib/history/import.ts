@@ -2,6 +2,7 @@
 import type { Readable } from "node:stream";
 import { releaseWorsened } from "@/lib/store/fleet/acknowledged";
 import { dropUnusedDrawings } from "@/lib/store/fleet/drawings";
+import { moveToLatest } from "@/lib/store/fleet/former";
 import { type DeletedCluster, deleteLatestRows } from "@/lib/store/fleet/latest-rows";
 import { changeFleet } from "@/lib/store/fleet/lock";
 import { deleteRanks } from "@/lib/store/fleet/screen-ranks";
@@ -16,6 +17,7 @@ import type { Database } from "@/lib/store/tables";
 import { withBackup } from "@/lib/store/transfer-import";
 import { addRows, listTables, readBatches } from "@/lib/store/transfer-tables";
 import { refreshFleet } from "./latest";
+import { settleFleet } from "./set-aside";
 import { deleteSnapshot } from "./snapshots";
 
 /** Counts of the backup's snapshots. */
@@ -28,6 +30,7 @@ export interface Imported {
 /** Takes out of the backup's fleet the clusters that the store knows too. Mixed rows would bring back old findings. */
 async function withdrawClusters(backup: Database, db: Database): Promise<DeletedCluster[]> {
   const known = await listSightedKeys(db);
+  await moveToLatest(backup, known);
   await deleteRanks(backup, LATEST, known);
   return deleteLatestRows(backup, known);
 }
@@ -60,6 +63,7 @@ function merge(backup: Database, store: Database): Promise<Imported> {
     const gone = held.size > 0 ? await listSnapshotsRecordingGone(backup) : [];
     for (const id of new Set([...withdrawn.map((row) => row.snapshot_id), ...gone]))
       if (!held.has(id)) await refreshFleet(db, id);
+    await settleFleet(db);
     await dropUnusedTerms(
       db,
       withdrawn.map((row) => row.terms_id),

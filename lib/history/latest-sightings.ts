@@ -1,6 +1,7 @@
 // Which of a cluster's sightings is its latest.
 import { groupBy } from "@/lib/cluster/group-by";
 import { statusIn } from "@/lib/report/cluster-state";
+import { loadRetirements } from "@/lib/store/fleet/decisions";
 import { findLaterPull, loadCandidates, type Sighting } from "@/lib/store/fleet/sightings";
 import type { Database } from "@/lib/store/tables";
 
@@ -30,12 +31,20 @@ export async function chooseLatest(
 ): Promise<Map<string, Sighting>> {
   const { pulls, uploads } = await loadCandidates(db, snapshotId, without);
   const latest = new Map(pulls.map((pull) => [pull.key, pull]));
+  const retirements = await loadRetirements(db, [...latest.keys()]);
+  // Whatever was captured after a retired pull takes its place, however little it holds.
+  const isRetired = ({ key, seenAt }: Sighting): boolean => {
+    const retirement = retirements.get(key);
+    return retirement !== undefined && seenAt <= retirement.seen_at;
+  };
   // A guest that is pulled directly after its management cluster stopped listing it has moved, and is not gone.
-  for (const gone of pulls.filter(({ state }) => !state))
+  for (const gone of pulls.filter((pull) => !pull.state || isRetired(pull)))
     latest.set(gone.key, (await findLaterPull(db, gone, without)) ?? gone);
   for (const [key, newestFirst] of groupBy(uploads, (upload) => upload.key)) {
     const pull = latest.get(key);
-    const candidates = newestFirst.filter((each) => !pull || outdoes(each, pull));
+    const candidates = newestFirst.filter(
+      (each) => !pull || outdoes(each, pull) || (isRetired(pull) && each.seenAt > pull.seenAt),
+    );
     if (candidates.length > 0)
       latest.set(
         key,

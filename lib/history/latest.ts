@@ -2,6 +2,7 @@
 import { groupBy } from "@/lib/cluster/group-by";
 import { type FindingSummary, statusIn } from "@/lib/report/cluster-state";
 import { causeIdOf } from "@/lib/report/groups";
+import { listFormerKeysIn, moveToFormer, moveToLatest } from "@/lib/store/fleet/former";
 import { deleteLatestRows, insertLatestRows, loadShown, type Shown } from "@/lib/store/fleet/latest-rows";
 import { deleteRanks } from "@/lib/store/fleet/screen-ranks";
 import { addTerms, dropUnusedTerms } from "@/lib/store/fleet/search-terms";
@@ -17,14 +18,15 @@ import { findSnapshot, loadReport } from "@/lib/store/snapshots";
 import type { Database } from "@/lib/store/tables";
 import { chooseLatest } from "./latest-sightings";
 import { recordArrival, recordRemoval, recordRestatement } from "./record";
+import { forgetUnsighted, settleFleet } from "./set-aside";
 import { addSightings, sinceOf } from "./sightings";
 import { type ClusterSummary, MAX_TERM, summariseClusters } from "./summaries";
 import { joinUnchecked, urgencyWith, withUnchecked } from "./unchecked";
 
-type Present = Sighting & { state: SightedState };
+export type Present = Sighting & { state: SightedState };
 
 /** Without `summaries`, they are made from the snapshot's stored report. */
-async function clusterRows(
+export async function clusterRows(
   db: Database,
   snapshotId: string,
   sightings: Present[],
@@ -163,6 +165,16 @@ async function replaceRows(
   }));
 
   const arriving = new Set(moving.flatMap(({ key, snapshotId }) => (snapshotId === arrival?.id ? key : [])));
+  const gone = keys
+    .flatMap((key) => latest.get(key) ?? [])
+    .filter(({ key, live, state }) => live && !state && shown.has(key));
+  for (const [time, left] of groupBy(gone, ({ seenAt }) => seenAt))
+    await moveToFormer(
+      db,
+      left.map(({ key }) => key),
+      "left",
+      time,
+    );
   const deleted = await deleteLatestRows(db, keys);
   await deleteRanks(
     db,
@@ -178,25 +190,37 @@ async function replaceRows(
   return findings;
 }
 
+/** Retired and merged clusters are put back first, to be treated like any other until `settleFleet`. */
+async function reconsider(
+  db: Database,
+  id: string,
+  { without = "" } = {},
+): Promise<{ latest: Map<string, Sighting>; shown: Map<string, Shown> }> {
+  const latest = await chooseLatest(db, id, { without });
+  await moveToLatest(db, await listFormerKeysIn(db, id));
+  return { latest, shown: await loadShown(db, id) };
+}
+
 export async function addToFleet(db: Database, id: string, summaries: ClusterSummary[]): Promise<void> {
   const snapshot = await findSnapshot(db, id);
   if (snapshot?.kind !== "upload" && snapshot?.kind !== "pull") return;
   await addSightings(db, snapshot, summaries);
-  const [latest, shown] = [await chooseLatest(db, id), await loadShown(db, id)];
+  const { latest, shown } = await reconsider(db, id);
   const findings = await replaceRows(db, [...latest.keys()], { latest, shown }, { id, summaries });
   await recordArrival(db, id, { latest, shown }, findings);
+  await settleFleet(db);
 }
 
-/** Decides again on the latest state of a snapshot's clusters, after its sightings came from a backup. */
+/** Decides again on the latest state of a snapshot's clusters, after its sightings came from a backup. `settleFleet` must follow. */
 export async function refreshFleet(db: Database, id: string): Promise<void> {
-  const [latest, shown] = [await chooseLatest(db, id), await loadShown(db, id)];
+  const { latest, shown } = await reconsider(db, id);
   await replaceRows(db, [...latest.keys()], { latest, shown });
 }
 
 /** Each cluster falls back to the snapshot before, as if this one had never come. */
 export async function removeFromFleet(db: Database, id: string): Promise<void> {
   const own = await listSightings(db, [id]);
-  const [latest, shown] = [await chooseLatest(db, id, { without: id }), await loadShown(db, id)];
+  const { latest, shown } = await reconsider(db, id, { without: id });
   await dropSightings(db, id);
   for (const { key, seenAt } of own)
     for (const finding of shown.get(key)?.findings ?? []) if (finding.since === seenAt) finding.since = null;
@@ -204,6 +228,11 @@ export async function removeFromFleet(db: Database, id: string): Promise<void> {
   const keys = own.filter(({ key, state }) => shown.has(key) || state === null).map(({ key }) => key);
   await replaceRows(db, keys, { latest, shown });
   await recordRemoval(db, id, own);
+  await forgetUnsighted(
+    db,
+    own.map(({ key }) => key),
+  );
+  await settleFleet(db);
 }
 
 /**
@@ -241,4 +270,5 @@ export async function restateFleet(db: Database, id: string, summaries: ClusterS
     deleted.map((row) => row.terms_id),
   );
   await recordRestatement(db, shown, restated);
+  await settleFleet(db);
 }

@@ -12,6 +12,7 @@ import type { Report, ReportCluster } from "@/lib/report/report";
 import { type Terms, termsIdOf } from "@/lib/store/fleet/search-terms";
 import type { FleetClustersTable, SightedState } from "@/lib/store/fleet/tables";
 import { versionOrder } from "@/lib/store/fleet/version-order";
+import { likenessOf } from "./likeness";
 import { gapsOf } from "./unchecked";
 
 export interface ClusterSummary extends Terms {
@@ -32,6 +33,8 @@ export interface ClusterSummary extends Terms {
     | "pool_order"
     | "terms_id"
     | "details"
+    | "node_set"
+    | "reach"
   >;
 }
 
@@ -101,6 +104,7 @@ function columnsOf(
     pool_order: versionOrder(details.oldestPool),
     terms_id: termsIdOf(terms),
     details: JSON.stringify(details),
+    ...likenessOf(cluster),
   };
 }
 

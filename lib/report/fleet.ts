@@ -4,6 +4,7 @@ import type { OperatorTags } from "@/lib/mcs-hash/tags";
 import type { Support, SupportPhase } from "@/lib/release/support";
 import type { FindingHeadline } from "./cluster-state";
 import type { ReportCluster } from "./report";
+import type { Departure, FLEET_STATES } from "./standing";
 
 /** A cluster's worst finding, or else whether every check could tell. Problems first. */
 export const URGENCIES = [...SEVERITIES, "unchecked", "clear"] as const;
@@ -28,6 +29,8 @@ export interface FleetFilters {
   /** A cause id. */
   cause?: string;
   severity?: Severity;
+  minSeverity?: Severity;
+  only?: (typeof FLEET_STATES)[number];
   kind?: "live" | "upload";
   source?: string;
 }
@@ -73,6 +76,10 @@ export interface FleetCluster
   live: boolean;
   /** Its source's last pull failed, is overdue, or is no longer configured. */
   stale: boolean;
+  /** An upload that is older than OLD_AFTER_DAYS. */
+  old?: boolean;
+  /** Only of a cluster that is no longer in the fleet. The rest is then what was last known. */
+  departure?: Departure;
   urgency: Urgency;
   /** The worst first. */
   findings: OpenFinding[];
@@ -111,6 +118,8 @@ export interface FleetOverview {
   capturedAt: string | null;
   /** How many clusters are yet to be checked against new facts, or by a new Skewscope. Absent when none is. */
   outdated?: number;
+  /** How many clusters have left the latest fleet, or were retired or merged. Absent when none has. */
+  former?: number;
   /** Of the latest fleet. It changes with what the pages say, and not with a pull that finds nothing changed. */
   revision?: string;
   /** The findings that were open at some time in each step. */

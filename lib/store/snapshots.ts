@@ -1,7 +1,7 @@
 import { randomBytes } from "node:crypto";
 import { groupBy } from "@/lib/cluster/group-by";
 import { lockFleet } from "./fleet/lock";
-import { LATEST } from "./fleet/tables";
+import { FORMER, LATEST } from "./fleet/tables";
 import type { PackedCapture, PackedReport, ReportSummary } from "./packing";
 import { fillReport } from "./packing-pulls";
 import { holdPieces, joinPieces, listOf, releasePieces } from "./pieces";
@@ -323,7 +323,9 @@ export async function findUnusedPull(db: Database, createdBefore: Date): Promise
           selectFrom("fleet_clusters")
             .select("scope")
             .whereRef("snapshot_id", "=", "id")
-            .where("scope", "=", LATEST),
+            .where("scope", "in", [LATEST, FORMER])
+            // A retired cluster keeps its pull, so that it can be put back.
+            .where((where) => where("departure", "is", null).or("departure", "!=", "left")),
         ),
       ),
     )
@@ -334,7 +336,7 @@ export async function findUnusedPull(db: Database, createdBefore: Date): Promise
           selectFrom("fleet_findings")
             .select("scope")
             .whereRef("last_seen_in", "=", "snapshots.id")
-            .where("scope", "=", LATEST),
+            .where("scope", "in", [LATEST, FORMER]),
         ),
       ),
     )

@@ -3,6 +3,7 @@ import type { AcknowledgedFindingsTable, AcknowledgementsTable } from "./acknowl
 import type { AnnouncementsTable } from "./announcements";
 import type { AuditEventsTable } from "./audit";
 import type { CatalogueReadsTable } from "./catalogue-reads";
+import type { DecisionTables } from "./fleet/decisions";
 import type { FleetTables } from "./fleet/tables";
 import type { Piece } from "./packing";
 import type { ProposalsTable } from "./proposals";
@@ -83,7 +84,7 @@ export interface SourcesTable {
   guest_capture: Uint8Array | null;
 }
 
-export interface Tables extends FleetTables {
+export interface Tables extends DecisionTables, FleetTables {
   captures: CapturesTable;
   pieces: PiecesTable;
   snapshots: SnapshotsTable;

@@ -3,6 +3,7 @@ import { SEVERITIES } from "@/lib/cluster/check";
 import { SUPPORT_PHASES } from "@/lib/release/support";
 import { parseVersion } from "@/lib/release/version";
 import { FLEET_SORTS, VERSION_HOLDERS } from "@/lib/report/fleet";
+import { FLEET_STATES } from "@/lib/report/standing";
 import { endpoint, pageQuery, userText } from "../endpoint";
 import {
   clusterHeadingSchema,
@@ -40,6 +41,14 @@ export const listClusters = endpoint({
     check: userText(100).optional(),
     cause: userText(300).optional().describe("A finding's causeId"),
     severity: z.enum(SEVERITIES).optional(),
+    minSeverity: z
+      .enum(SEVERITIES)
+      .optional()
+      .describe("With a finding this bad or worse. `info` is any finding"),
+    only: z
+      .enum(FLEET_STATES)
+      .optional()
+      .describe("`former` lists those that left, or were retired or merged, instead"),
     kind: z.enum(["live", "upload"]).optional(),
     source: userText(2000).optional(),
     sort: z.enum(FLEET_SORTS).default("findings"),
@@ -87,7 +96,12 @@ export const searchFleet = endpoint({
   summary:
     "Find clusters by part of a name, or the start of a cluster id, infra id, namespace, pool, node or hash",
   access: "reader",
-  query: z.object({ snapshot, q: userText(300).trim().min(1), limit: pageQuery(10, 50).limit }),
+  query: z.object({
+    snapshot,
+    q: userText(300).trim().min(1),
+    limit: pageQuery(10, 50).limit,
+    former: z.enum(["too"]).optional().describe("Also those that are no longer in the fleet"),
+  }),
   response: z.object({ total: z.number().int(), items: z.array(searchHitSchema) }),
 });
 

@@ -4,6 +4,7 @@ import * as builds from "./builds";
 import * as catalogue from "./catalogue";
 import * as changes from "./changes";
 import * as configs from "./configs";
+import * as decisions from "./decisions";
 import * as exported from "./exports";
 import * as fleet from "./fleet";
 import * as history from "./history";
@@ -29,6 +30,7 @@ const FILES = [
   configs,
   nodes,
   plan,
+  decisions,
   // One line for each file of this folder.
 ];
 

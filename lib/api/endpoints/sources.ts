@@ -64,8 +64,9 @@ export const pullNow = endpoint({
 export const removeSource = endpoint({
   method: "DELETE",
   path: "/api/v1/sources",
-  summary: "Take a source that is no longer configured off the list. Its snapshots stay.",
+  summary:
+    "Take a source that is no longer configured off the list, and retire its clusters. Its snapshots stay.",
   access: "editor",
   query: z.object({ name: sourceName }),
-  response: z.object({ name: z.string() }),
+  response: z.object({ name: z.string(), retired: z.array(z.string()).describe("Their keys") }),
 });

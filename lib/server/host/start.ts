@@ -1,5 +1,6 @@
 import { EventEmitter } from "node:events";
 import { setFlagsFromString } from "node:v8";
+import { nameDeparted } from "@/lib/history/departed";
 import type { KnowledgeFiles } from "@/lib/report/knowledge";
 import { openStore } from "@/lib/store/open";
 import { discoverProvider } from "../access/oidc";
@@ -78,8 +79,11 @@ export async function startServer(
     void refreshBriefly(services);
   }, MINUTE);
 
+  const named = nameDeparted(services.db).catch((err: unknown) =>
+    log.error({ err }, "naming former clusters failed"),
+  );
   const expire = (): void =>
-    void expirePulls(services).catch((err: unknown) => log.error({ err }, "expiry failed"));
+    void named.then(() => expirePulls(services)).catch((err: unknown) => log.error({ err }, "expiry failed"));
   expire();
   const expiring = setInterval(expire, MINUTE);
 

@@ -1,5 +1,6 @@
 import { setImmediate } from "node:timers/promises";
 import { forgetOldChanges } from "@/lib/history/changes";
+import { forgetDeparted } from "@/lib/history/departed";
 import { fillRecord } from "@/lib/history/record-replay";
 import { expireSnapshot } from "@/lib/history/snapshots";
 import { expireProposals } from "@/lib/store/proposals";
@@ -29,5 +30,6 @@ export async function expirePulls({ db, log, settings }: Services): Promise<void
     await setImmediate();
   }
   await forgetOldChanges(db);
+  await forgetDeparted(db);
   await expireProposals(db, new Date(Date.now() - KEEP_PROPOSAL_DAYS * DAY));
 }

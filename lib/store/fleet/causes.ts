@@ -5,7 +5,7 @@ import type { FleetCause, FleetFilters } from "@/lib/report/fleet";
 import type { Database } from "../tables";
 import { isAcknowledged, loadMarks, openRank } from "./acknowledged";
 import { count } from "./counts";
-import { filterOf } from "./filters";
+import { filterOf, findingFilter } from "./filters";
 
 const MOST_NAMED = 5;
 
@@ -23,7 +23,7 @@ export async function listCauseRows(
   scope: string,
   query: CauseQuery,
 ): Promise<{ total: number; items: FleetCause[] }> {
-  const { check, cause, severity, minClusters, offset, limit } = query;
+  const { minClusters, offset, limit } = query;
   const rank = openRank(db, scope);
   const openClusters = sql<number>`cast(count(distinct
     case when not (${isAcknowledged(db, scope)}) then cluster_key end) as integer)`;
@@ -35,9 +35,8 @@ export async function listCauseRows(
   const findings = db
     .selectFrom("fleet_findings")
     .innerJoin(clusters.as("shown"), "key", "cluster_key")
-    .where((where) =>
-      where.and({ scope, check_id: check || undefined, cause_id: cause || undefined, severity }),
-    );
+    .where("scope", "=", scope)
+    .where(findingFilter(query));
   const grouped = findings
     .select(({ fn }) => ["cause_id", clusterCount.as("clusters"), fn.min("since").as("since")])
     .select(openClusters.as("open"))

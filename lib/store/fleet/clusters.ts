@@ -1,13 +1,14 @@
 // Reads the fleet's rows. `scope` is "latest", or the id of a frozen fleet.
-import { type Expression, type SelectQueryBuilder, sql } from "kysely";
+import { type SelectQueryBuilder, sql } from "kysely";
 import { groupBy } from "@/lib/cluster/group-by";
 import type { FleetFilters, FleetQuery, OpenFinding, SearchHit } from "@/lib/report/fleet";
 import type { Database, Tables } from "../tables";
 import { loadMarks, openUrgency } from "./acknowledged";
 import { count } from "./counts";
-import { filterOf } from "./filters";
+import { filterOf, timeOfFleet } from "./filters";
 import { termsStartingWith } from "./search-terms";
 import type { FleetClustersTable } from "./tables";
+import { isOldUpload, uploadTier } from "./upload-age";
 
 type Matching = SelectQueryBuilder<Tables, "fleet_clusters", object>;
 
@@ -21,7 +22,7 @@ async function countRows(query: Matching): Promise<number> {
 }
 
 export interface StoredCluster {
-  row: FleetClustersTable;
+  row: FleetClustersTable & { old: 0 | 1 };
   /** The worst first. */
   findings: OpenFinding[];
 }
@@ -29,7 +30,7 @@ export interface StoredCluster {
 async function withFindings(
   db: Database,
   scope: string,
-  rows: FleetClustersTable[],
+  rows: StoredCluster["row"][],
 ): Promise<StoredCluster[]> {
   if (rows.length === 0) return [];
   const found = await db
@@ -62,15 +63,19 @@ async function withFindings(
   }));
 }
 
-function sorted(
+async function sorted(
+  db: Database,
+  scope: string,
   query: Matching,
   { sort, order }: Pick<FleetQuery, "sort" | "order">,
-  urgency: Expression<number>,
-): Matching {
-  if (sort === "findings" || sort === "name") {
-    const first = sort === "findings" ? query.orderBy(urgency, order) : query;
-    return first.orderBy("name", order).orderBy("cluster_key", order);
+): Promise<Matching> {
+  if (sort === "findings") {
+    const urgency = await openUrgency(db, scope);
+    const tier = await uploadTier(db, scope, await timeOfFleet(db, scope), urgency);
+    query = (tier ? query.orderBy(tier, order) : query).orderBy(urgency, order);
   }
+  if (sort === "findings" || sort === "name")
+    return query.orderBy("name", order).orderBy("cluster_key", order);
   const column = (
     { version: "version_order", pool: "pool_order", since: "since", captured: "seen_at" } as const
   )[sort];
@@ -80,17 +85,28 @@ function sorted(
     .orderBy("cluster_key");
 }
 
+async function loadPage(
+  db: Database,
+  scope: string,
+  chosen: Matching,
+  page: FleetQuery,
+): Promise<StoredCluster["row"][]> {
+  const isOld = isOldUpload(await timeOfFleet(db, scope));
+  return (await sorted(db, scope, chosen, page))
+    .selectAll()
+    .select(sql<0 | 1>`case when ${isOld} then 1 else 0 end`.as("old"))
+    .offset(page.offset)
+    .limit(page.limit)
+    .execute();
+}
+
 export async function listClusterRows(
   db: Database,
   scope: string,
   query: FleetQuery,
 ): Promise<{ total: number; items: StoredCluster[] }> {
   const chosen = await matching(db, scope, query);
-  const rows = await sorted(chosen, query, await openUrgency(db, scope))
-    .selectAll()
-    .offset(query.offset)
-    .limit(query.limit)
-    .execute();
+  const rows = await loadPage(db, scope, chosen, query);
   return { total: await countRows(chosen), items: await withFindings(db, scope, rows) };
 }
 
@@ -103,10 +119,7 @@ export async function searchClusterRows(
 ): Promise<{ total: number; items: (StoredCluster & Pick<SearchHit, "match">)[] }> {
   const chosen = await matching(db, scope, { q });
   const exactFirst = chosen.orderBy(sql`case when lower(name) = ${q.trim().toLowerCase()} then 0 else 1 end`);
-  const rows = await sorted(exactFirst, { sort: "findings", order: "asc" }, await openUrgency(db, scope))
-    .selectAll()
-    .limit(limit)
-    .execute();
+  const rows = await loadPage(db, scope, exactFirst, { sort: "findings", order: "asc", offset: 0, limit });
   const matched = await termsStartingWith(db, q)
     .selectAll()
     .where("terms_id", "in", ["", ...rows.map((row) => row.terms_id)])

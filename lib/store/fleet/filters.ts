@@ -1,12 +1,14 @@
 // The fleet's filters, as conditions on its rows.
 import { type Expression, expressionBuilder, type SqlBool, sql } from "kysely";
+import { SEVERITIES } from "@/lib/cluster/check";
 import { SUPPORTED_MINORS, type SupportPhase, supportOf } from "@/lib/release/support";
-import type { FleetFilters } from "@/lib/report/fleet";
+import { type FleetFilters, URGENCIES } from "@/lib/report/fleet";
 import { readQuestion } from "@/lib/report/nodes/question";
 import type { Database, Tables } from "../tables";
 import { runsMatch } from "./node-groups";
 import { termsStartingWith } from "./search-terms";
 import { LATEST } from "./tables";
+import { isOldUpload } from "./upload-age";
 import { versionBounds } from "./version-order";
 
 type Filter = Expression<SqlBool>;
@@ -62,7 +64,37 @@ function inPhase(phase: SupportPhase, time: string): Filter {
   ]);
 }
 
-export async function filterOf(db: Database, scope: string, filters: FleetFilters): Promise<Filter> {
+export interface Filters extends FleetFilters {
+  /** For `only: "stale"`, which lib/history decides: the snapshots whose clusters are. */
+  staleParts?: string[];
+}
+
+/** A condition on a row of `fleet_findings`. */
+export function findingFilter({ check, cause, severity, minSeverity = "info" }: FleetFilters): Filter {
+  const finding = expressionBuilder<Tables, "fleet_findings">();
+  return finding.and([
+    finding.and({ check_id: check || undefined, cause_id: cause || undefined, severity }),
+    finding("severity", "in", SEVERITIES.slice(0, SEVERITIES.indexOf(minSeverity) + 1)),
+  ]);
+}
+
+async function inState(db: Database, scope: string, { only, staleParts = [] }: Filters): Promise<Filter> {
+  if (only === "former") return where("departure", "is not", null);
+  if (only === "old") return isOldUpload(await timeOfFleet(db, scope));
+  if (only === "stale") return where("snapshot_id", "in", ["", ...staleParts]);
+  const carrying = db
+    .selectFrom("fleet_findings")
+    .select("cluster_key")
+    .where((each) => each.and({ scope, unchecked: 1 }));
+  return where.or([
+    where("urgency", "=", URGENCIES.indexOf("unchecked")),
+    // How many checks could not tell is kept only in the JSON, where a quote within any text is escaped.
+    where("details", "not like", '%"unchecked":0%'),
+    where("cluster_key", "in", carrying),
+  ]);
+}
+
+export async function filterOf(db: Database, scope: string, filters: Filters): Promise<Filter> {
   const { q, cluster, minVersion, maxVersion, support, check, cause, severity, kind, source } = filters;
   const all = [await foundBy(db, q)];
   if (cluster) all.push(where("cluster_key", "=", cluster));
@@ -70,12 +102,12 @@ export async function filterOf(db: Database, scope: string, filters: FleetFilter
   if (support) all.push(inPhase(support, await timeOfFleet(db, scope)));
   if (kind) all.push(where("live", "=", kind === "live" ? 1 : 0));
   if (source) all.push(where("source", "=", source));
+  if (filters.only) all.push(await inState(db, scope, filters));
   const findings = db
     .selectFrom("fleet_findings")
     .select("cluster_key")
-    .where((each) =>
-      each.and({ scope, check_id: check || undefined, cause_id: cause || undefined, severity }),
-    );
-  if (check || cause || severity) all.push(where("cluster_key", "in", findings));
+    .where("scope", "=", scope)
+    .where(findingFilter(filters));
+  if (check || cause || severity || filters.minSeverity) all.push(where("cluster_key", "in", findings));
   return where.and(all);
 }

@@ -3,10 +3,14 @@ import type { Ending } from "@/lib/report/changes";
 import type { ClusterState } from "@/lib/report/cluster-state";
 import type { NodeGroup } from "@/lib/report/nodes/groups";
 import type { Piece } from "../packing";
+import type { DepartureReason } from "@/lib/report/standing";
 import type { ClusterVersionsTable, RecordGapsTable } from "./cluster-versions";
 
 /** The scope of the fleet as it is now. A frozen fleet has its snapshot's id for a scope. */
 export const LATEST = "latest";
+
+/** The scope of the clusters that left it, were retired or were merged. */
+export const FORMER = "former";
 
 export interface SightedState extends ClusterState {
   /** The parts of the cluster that the snapshot has data on: "hosted clusters", "control plane", "nodes". */
@@ -71,6 +75,13 @@ export interface FleetClustersTable {
   release_images: string;
   /** The versions of Skewscope, the catalogue and the builds that made its rows, or "" if it has no `screen_ranks` yet. */
   ranked_with: string;
+  /** Why and when it went, in the scope FORMER. */
+  departure?: DepartureReason | null;
+  departed_at?: string | null;
+  /** A digest of its nodes' names, unless any cluster could have those names. A frozen fleet has none. */
+  node_set?: string | null;
+  /** The kinds, pools and workloads that its snapshot holds, with spaces between. A frozen fleet has none. */
+  reach?: string | null;
 }
 
 /**

@@ -10,6 +10,7 @@ import * as catalogueReads from "./008-catalogue-reads";
 import * as nodeGroups from "./009-node-groups";
 import * as causes from "./010-causes";
 import * as acknowledgements from "./011-acknowledgements";
+import * as formerClusters from "./012-former-clusters";
 import * as changes from "./013-changes";
 import * as sharedHistory from "./014-shared-history";
 import * as uncheckedFindings from "./015-unchecked-findings";
@@ -27,6 +28,7 @@ export const MIGRATIONS: Record<string, Migration> = {
   "009-node-groups": nodeGroups,
   "010-causes": causes,
   "011-acknowledgements": acknowledgements,
+  "012-former-clusters": formerClusters,
   "013-changes": changes,
   "014-shared-history": sharedHistory,
   "015-unchecked-findings": uncheckedFindings,

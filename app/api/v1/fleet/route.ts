@@ -4,6 +4,7 @@ import { revisionOf } from "@/lib/history/revision";
 import { listOutdated, refreshBriefly } from "@/lib/server/analysis/refresh";
 import { route } from "@/lib/server/http/route";
 import { requireScope } from "@/lib/server/http/snapshots";
+import { countFormer } from "@/lib/store/fleet/former";
 import { LATEST } from "@/lib/store/fleet/tables";
 
 export const GET = route(api.getOverview, async ({ query }, services) => {
@@ -12,7 +13,8 @@ export const GET = route(api.getOverview, async ({ query }, services) => {
   if (scope !== LATEST) return overview;
   const outdated = (await listOutdated(services, scope)).length;
   const revision = await revisionOf(services.db, overview);
-  if (outdated === 0) return { ...overview, revision };
+  const former = (await countFormer(services.db)).reduce((sum, { count }) => sum + count, 0) || undefined;
+  if (outdated === 0) return { ...overview, revision, former };
   void refreshBriefly(services);
-  return { ...overview, revision, outdated };
+  return { ...overview, revision, former, outdated };
 });

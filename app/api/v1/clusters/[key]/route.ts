@@ -4,12 +4,15 @@ import { findCluster } from "@/lib/history/clusters";
 import { markWithdrawn } from "@/lib/history/finding-ends";
 import { timelineOf } from "@/lib/report/timeline";
 import { route } from "@/lib/server/http/route";
+import { loadRows } from "@/lib/store/fleet/former";
 import { loadHistories } from "@/lib/store/fleet/sightings";
 import { LATEST } from "@/lib/store/fleet/tables";
 
 export const GET = route(api.getTimeline, async ({ params: { key } }, { db }) => {
-  const sightings = (await loadHistories(db, [key])).get(key);
-  if (!sightings) throw new ApiError(404, "not_found", "No upload or pull on this server has that cluster.");
+  const sightings = (await loadHistories(db, [key])).get(key) ?? [];
+  // One that left is still known after its pulls have expired.
+  if (sightings.length === 0 && (await loadRows(db, [key])).length === 0)
+    throw new ApiError(404, "not_found", "No upload or pull on this server has that cluster.");
   const moments = sightings.map(({ snapshotId, seenAt, live, state }) => ({
     snapshotId,
     capturedAt: seenAt || null,

@@ -54,6 +54,25 @@ export async function expectAccessible(page) {
   }
 }
 
+/** On a laptop and on a phone, the page is no wider than the screen, and no table cuts a text or prints it over another. */
+export async function expectToFit(page) {
+  const before = page.viewportSize();
+  for (const width of [390, 1280]) {
+    await page.setViewportSize({ width, height: before.height });
+    const faults = () =>
+      page.evaluate(() =>
+        [document.documentElement, ...document.querySelectorAll("tbody :is(td, th), tbody :is(td, th) *")]
+          .filter((each) => each.clientWidth > 1 && each.scrollWidth > each.clientWidth + 1)
+          .map(
+            (each) =>
+              `${location.pathname} at ${innerWidth}: ${each.tagName} ${each.textContent.slice(0, 60)}`,
+          ),
+      );
+    await expect.poll(faults, { intervals: [50], timeout: 5000 }).toEqual([]);
+  }
+  await page.setViewportSize(before);
+}
+
 /** The id of a new snapshot of the demo fleet. */
 export async function demoSnapshot(server) {
   return (await server.request("/api/v1/demo", { method: "POST" })).json.id;

@@ -1,7 +1,8 @@
+import { readFileSync } from "node:fs";
 import { pathToFileURL } from "node:url";
 import { gzipSync } from "node:zlib";
 import { demoArchive } from "../lib/demo/archive";
-import { demoSnapshot, expect, expectAccessible, test } from "./fixtures";
+import { demoSnapshot, expect, expectAccessible, expectToFit, test } from "./fixtures";
 
 const clipboard = (page) => page.evaluate(() => navigator.clipboard.readText());
 const findings = (page) => page.getByRole("list", { name: "Findings" }).getByRole("link");
@@ -89,7 +90,12 @@ test("a snapshot can be titled, shared and deleted", async ({ page, server, cont
   await page.goto(`/s/${id}`);
   await page.getByRole("button", { name: "Edit the title and note" }).click();
   await page.getByRole("textbox", { name: "Title" }).fill("INC-7 <b>");
+  const theirs = JSON.stringify({ title: "INC-6", note: "Ask the network team" });
+  await server.request(`/api/v1/snapshots/${id}`, { method: "PATCH", body: theirs });
   await page.getByRole("button", { name: "Save" }).click();
+  await expect(page.getByRole("dialog").getByRole("alert")).toContainText(/changed the title.*INC-6/);
+  await page.getByRole("button", { name: "Save over theirs" }).click();
+  await expect(page.getByRole("main").getByText("Ask the network team")).toBeVisible();
   await expect(page).toHaveTitle(/^Findings · INC-7 <b> · 2025-03-18 03:12 UTC/);
 
   await page.getByRole("button", { name: "Share" }).click();
@@ -109,4 +115,67 @@ test("a snapshot can be titled, shared and deleted", async ({ page, server, cont
   await page.goto(pathToFileURL(file).href);
   await expect(page.getByText("INC-7 <b>")).toBeVisible();
   await expectAccessible(page);
+});
+
+test("a double click makes one demo, and every screen of it fits a phone and a laptop", async ({
+  page,
+  server,
+}) => {
+  const count = async () => (await server.request("/api/v1/snapshots?kind=demo")).json.total;
+  const before = await count();
+  await page.goto("/snapshots");
+  await expect(page.getByText(/^\d+ snapshots?$/)).toBeVisible();
+  await page.getByRole("button", { name: "Try the demo" }).dblclick();
+  await expect(findings(page).first()).toBeVisible();
+  expect(await count()).toBe(before + 1);
+  await expectToFit(page);
+
+  for (const name of ["Versions", "Updates", "Hashes", "NUMA", "Rollouts", "Snapshots", "Catalogue"]) {
+    await page.getByRole("navigation").getByRole("link", { name }).click();
+    await expect(page).toHaveURL(new RegExp(`/${name}$`, "i"));
+    await expect(page.getByRole("table").first()).toBeVisible();
+    await expectToFit(page);
+  }
+});
+
+test("a link that is cut off, past the end or too long says so, and one to an anchor scrolls", async ({
+  page,
+  server,
+}) => {
+  const link = `/s/${await demoSnapshot(server)}`;
+  await page.goto(`${link}/versions?page=9&finding=0123abc`);
+  await expect(page.getByRole("dialog")).toContainText("The link is cut off");
+  await page.keyboard.press("Escape");
+  await expect(page.getByText("This page is past the end")).toBeVisible();
+  await expect(page.getByText("Nothing to draw")).toBeHidden();
+  await page.getByRole("link", { name: "Go to its only page" }).click();
+  await expect(page.getByRole("table")).toBeVisible();
+
+  await page.goto(`${link}/versions?q=${"x".repeat(301)}`);
+  await expect(page.getByText('The value of "q" must have at most 300 characters.')).toBeVisible();
+
+  await page.goto("/docs/api#in-a-pipeline");
+  await expect(page.getByRole("heading", { name: "In a pipeline" })).toBeInViewport();
+});
+
+test("the snapshots' CSV holds every page of what the filter finds", async ({ page, server }) => {
+  const real = (await server.request(`/api/v1/snapshots/${await demoSnapshot(server)}`)).json;
+  // Making more snapshots than one request lists would take too long.
+  await page.route(/snapshots\?q=many/, (route) => {
+    const query = new URL(route.request().url()).searchParams;
+    const [offset, limit] = ["offset", "limit"].map((name) => Number(query.get(name)));
+    const all = Array.from({ length: 205 }, (_, index) => ({
+      ...real,
+      id: `${index}`,
+      title: `many-${index}`,
+    }));
+    return route.fulfill({ json: { total: all.length, items: all.slice(offset, offset + limit) } });
+  });
+  await page.goto("/snapshots?q=nothing-has-this");
+  await expect(page.getByText("No snapshot matches the filter")).toBeVisible();
+  await page.getByRole("searchbox").fill("many");
+  await expect(page.getByText("1–50 of 205")).toBeVisible();
+  const download = page.waitForEvent("download");
+  await page.getByRole("button", { name: "Download snapshots as CSV" }).click();
+  expect(readFileSync(await (await download).path(), "utf8").match(/many-\d+/g)).toHaveLength(205);
 });

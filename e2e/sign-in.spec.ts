@@ -111,7 +111,8 @@ test("a permalink survives the sign-in, a reader only reads, and no secret is ke
   await expect(page).toHaveURL(link);
   await button(page, "Copy link").click();
   expect(await page.evaluate(() => navigator.clipboard.readText())).toBe(link);
-  await expect(page.getByRole("button", { name: /^(Add files|Delete|Edit the)/ })).toHaveCount(0);
+  await expect(page.getByRole("searchbox")).toBeVisible();
+  await expect(page.getByRole("button", { name: /^(Add|Delete|Edit the)/ })).toHaveCount(0);
 
   await page.goto("/snapshots");
   await expect(page.getByText("You are a reader. To upload")).toBeVisible();
@@ -138,7 +139,9 @@ test("an editor by claim makes and revokes a token, and the audit log shows it",
   await button(page, "New token").click();
   await page.getByLabel("Name").fill("nightly <b>pipeline</b>");
   await expectAccessible(page);
-  await button(page, "Make the token").click();
+  await button(page, "Make the token").dblclick();
+  await expect(page.getByText(/^skewscope_/)).toBeVisible();
+  await page.mouse.click(5, 5);
   const headers = { authorization: `Bearer ${await page.getByText(/^skewscope_/).textContent()}` };
   const status = async () => (await fetch(`${team.url}/api/v1/snapshots`, { headers })).status;
   expect(await status()).toBe(200);

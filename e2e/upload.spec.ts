@@ -39,6 +39,14 @@ async function recordUploads(page) {
   return async () => (await page.evaluate(read)).map((bytes) => Buffer.from(bytes));
 }
 
+async function drop(page, path) {
+  const data = { items: [], files: [path], dragOperationsMask: 1 };
+  const browser = await page.context().newCDPSession(page);
+  for (const type of ["dragEnter", "dragOver", "drop"] as const) {
+    await browser.send("Input.dispatchDragEvent", { type, x: 400, y: 300, data });
+  }
+}
+
 /** The page listens once it has asked for its first data. */
 async function openUploader(page) {
   await Promise.all([page.waitForResponse(/api\/v1\/snapshots/), page.goto("/snapshots")]);
@@ -77,24 +85,32 @@ test("only the Capture is uploaded, and the page says what was kept", async ({ p
 test("a folder is dropped, and another is added", async ({ page, server }, info) => {
   await openUploader(page);
   // More files than the browser lists at one time.
-  const data = {
-    items: [],
-    files: [writeFolder(info.outputPath("mg"), mustGather(120))],
-    dragOperationsMask: 1,
-  };
-  const browser = await page.context().newCDPSession(page);
-  for (const type of ["dragEnter", "dragOver", "drop"] as const) {
-    await browser.send("Input.dispatchDragEvent", { type, x: 400, y: 300, data });
-  }
+  await drop(page, writeFolder(info.outputPath("mg"), mustGather(120)));
   expect(await nodeCount(page, server)).toBe(120);
 
   const first = page.url();
   await page.getByRole("button", { name: "Add files" }).click();
+  await page.getByLabel("Or paste").fill("half typed");
+  await page.mouse.click(5, 5);
+  await expect(page.getByLabel("Or paste")).toHaveValue("half typed");
   const more = { "nodes.yaml": `${yaml(node("worker-0"))}---\n${yaml(node("late"))}` };
   await page.getByLabel("Choose a folder").setInputFiles(writeFolder(info.outputPath("more"), more));
   await expect(page).not.toHaveURL(first);
   expect(await nodeCount(page, server)).toBe(121);
   await expect(page.getByRole("dialog")).toBeHidden();
+
+  const second = page.url();
+  const last = writeFolder(info.outputPath("last"), {
+    "node.yaml": `${yaml(node("late"))}---\n${yaml(node("last"))}`,
+  });
+  await drop(page, last);
+  await expect(page).not.toHaveURL(second);
+  expect(await nodeCount(page, server)).toBe(122);
+
+  await page.getByRole("link", { name: "Docs" }).click();
+  await expect(page.getByRole("article")).toBeVisible();
+  await drop(page, last);
+  await expect(page.getByRole("dialog", { name: "Nothing was uploaded" })).toBeVisible();
 });
 
 test("a paste outlasts its refusal, and a table from Slack is read", async ({ page, server }) => {

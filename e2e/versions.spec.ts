@@ -1,7 +1,15 @@
 import { readFileSync } from "node:fs";
 import { hostedCluster, releaseImage } from "../test/builders";
-import { buildOf, condition, hostedPool, osOfRelease, releaseInfoText } from "../test/version-builders";
-import { expect, expectAccessible, test } from "./fixtures";
+import {
+  buildOf,
+  condition,
+  hostedPool,
+  masterPod,
+  openShift3Node,
+  osOfRelease,
+  releaseInfoText,
+} from "../test/version-builders";
+import { expect, expectAccessible, expectToFit, test } from "./fixtures";
 
 const poolRow = (page, name) =>
   page.getByRole("row").filter({ has: page.getByRole("link", { name, exact: true }) });
@@ -57,6 +65,25 @@ test("the matrix shows the wrong pool, its nodes and its proof, and a link bring
 
   await page.getByRole("link", { name: /old says 4.15.25/ }).click();
   await expect(page.getByRole("dialog")).toContainText("OS image of 4.15.25");
+});
+
+test("long names and OpenShift 3's digests are shown whole", async ({ page, server }) => {
+  const pool = "payments-eu-west-1-production-memory-optimised-b";
+  const { id } = await server.upload([
+    hostedCluster("hc", "4.20.0-0.nightly-2025-08-19-180353"),
+    ...hostedPool(pool, "4.15.28", [osOfRelease("4.15.28"), osOfRelease("4.15.25")]),
+  ]);
+  await page.goto(`/s/${id}/versions`);
+  await page.getByRole("link", { name: pool, exact: true }).click();
+  await expectToFit(page);
+
+  const masters = [..."aab"].flatMap((digit, index) => [
+    openShift3Node(`m${index}`),
+    masterPod("api", `m${index}`, "v3.10", digit),
+  ]);
+  await page.goto(`/s/${(await server.upload(masters)).id}/versions`);
+  await expect(poolRow(page, "masters")).toContainText("sha256:aaaaaaaa×2");
+  await expectToFit(page);
 });
 
 test("release info settles a suspicion, shows its source, and can be removed", async ({ page, server }) => {

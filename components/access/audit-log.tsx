@@ -6,8 +6,8 @@ import { CsvButton } from "@/components/ui/csv-button";
 import { Section } from "@/components/ui/page-header";
 import { Pager, usePage } from "@/components/ui/pager";
 import { EmptyState, Loaded } from "@/components/ui/states";
-import { TableHead } from "@/components/ui/table";
-import { Time } from "@/components/ui/text";
+import { TableBox, TableHead } from "@/components/ui/table";
+import { Time, Wrapping } from "@/components/ui/text";
 import { call, everyItem } from "@/lib/api/client";
 import { type AuditEventInfo, listAuditEvents } from "@/lib/api/endpoints/access";
 import { useApi } from "@/lib/api/hooks";
@@ -35,16 +35,18 @@ function EventRow({ at, who, via, action, target, route }: AuditEventInfo): Reac
       <td>
         <Time value={at} />
       </td>
-      <td className="max-w-80 truncate">{who}</td>
+      <td>
+        <Wrapping>{who}</Wrapping>
+      </td>
       <td className="text-muted">{via}</td>
       <td className="font-medium">{action}</td>
-      <td className="max-w-80 truncate font-mono">
+      <td className="font-mono">
         {target && SNAPSHOT_ID.test(target) ? (
           <Link href={`/s/${target}`} prefetch={false} className="link">
             {target}
           </Link>
         ) : (
-          target
+          <Wrapping least={32}>{target}</Wrapping>
         )}
       </td>
       <td className="font-mono text-muted">{route}</td>
@@ -64,7 +66,7 @@ export function AuditLog(): ReactNode {
             </EmptyState>
           ) : (
             <div className="space-y-3">
-              <div className="panel max-xl:overflow-x-auto">
+              <TableBox className="panel">
                 <table className="data-table whitespace-nowrap">
                   <TableHead columns={COLUMNS} />
                   <tbody>
@@ -73,7 +75,7 @@ export function AuditLog(): ReactNode {
                     ))}
                   </tbody>
                 </table>
-              </div>
+              </TableBox>
               <Pager total={total} limit={PAGE_SIZE} />
             </div>
           )

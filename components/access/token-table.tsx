@@ -8,8 +8,8 @@ import { ConfirmDialog } from "@/components/ui/confirm-dialog";
 import { CsvButton } from "@/components/ui/csv-button";
 import { Section } from "@/components/ui/page-header";
 import { EmptyState, Loaded } from "@/components/ui/states";
-import { TableHead } from "@/components/ui/table";
-import { Time } from "@/components/ui/text";
+import { TableBox, TableHead } from "@/components/ui/table";
+import { Time, Wrapping } from "@/components/ui/text";
 import { listTokens, revokeToken, type TokenInfo } from "@/lib/api/endpoints/access";
 import { useApi, useApiAction } from "@/lib/api/hooks";
 import { NewTokenDialog } from "./new-token-dialog";
@@ -51,8 +51,8 @@ function TokenRow({ token, onRevoke }: { token: TokenInfo; onRevoke: () => void 
   const isActive = token.state === "active";
   return (
     <tr>
-      <th scope="row" className="max-w-80 truncate font-medium">
-        {token.name}
+      <th scope="row" className="font-medium">
+        <Wrapping>{token.name}</Wrapping>
       </th>
       <td className="font-mono">{token.id}</td>
       <td>{token.role}</td>
@@ -61,7 +61,9 @@ function TokenRow({ token, onRevoke }: { token: TokenInfo; onRevoke: () => void 
           {token.state}
         </Badge>
       </td>
-      <td className="max-w-64 truncate">{token.createdBy}</td>
+      <td>
+        <Wrapping least={16}>{token.createdBy}</Wrapping>
+      </td>
       {(["createdAt", "expiresAt", "lastUsedAt"] as const).map((time) => (
         <td key={time} className="text-muted">
           {token[time] ? <Time value={token[time]} /> : "never"}
@@ -99,7 +101,7 @@ export function TokenTable(): ReactNode {
               A token lets a pipeline upload, or Prometheus read the metrics, with nobody signed in.
             </EmptyState>
           ) : (
-            <div className="panel max-xl:overflow-x-auto">
+            <TableBox className="panel">
               <table className="data-table whitespace-nowrap">
                 <TableHead columns={[...Object.values(COLUMNS), ""]} />
                 <tbody>
@@ -108,7 +110,7 @@ export function TokenTable(): ReactNode {
                   ))}
                 </tbody>
               </table>
-            </div>
+            </TableBox>
           )
         }
       </Loaded>

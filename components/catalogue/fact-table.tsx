@@ -1,19 +1,21 @@
 import type { ReactNode } from "react";
 import { Badge } from "@/components/ui/badge";
+import { TableBox, TableHead } from "@/components/ui/table";
+import { Wrapping } from "@/components/ui/text";
 import { canConfirm, type ReleaseFact } from "@/lib/release/catalogue";
 import { parseKernel } from "@/lib/release/node-info";
 import type { Cell } from "@/lib/report/csv";
 
 const COLUMNS = [
-  ["Release", "w-[11%]"],
-  ["Architecture", "w-[7%]"],
-  ["OS build", "w-[12.7%]"],
-  ["OS image", "w-[8.2%]"],
-  ["Kernel", "w-[13.5%]"],
-  ["cri-o", "w-[8%]"],
-  ["Kubernetes", "w-[7%]"],
-  ["Evidence", "w-[14.5%]"],
-  ["Source", ""],
+  "Release",
+  "Architecture",
+  "OS build",
+  "OS image",
+  "Kernel",
+  "cri-o",
+  "Kubernetes",
+  "Evidence",
+  "Source",
 ];
 
 const CSV_FIELDS = [
@@ -38,8 +40,8 @@ export function factsAsCsv(facts: ReleaseFact[]): Cell[][] {
 
 function Value({ shown, whole = shown }: { shown: string | undefined; whole?: string }): ReactNode {
   return (
-    <td title={whole} className="truncate font-mono text-xs">
-      {shown}
+    <td title={whole} className="font-mono text-xs">
+      <Wrapping least={22}>{shown}</Wrapping>
     </td>
   );
 }
@@ -58,22 +60,14 @@ function Source({ source }: { source: string | null }): ReactNode {
 
 export function FactTable({ facts }: { facts: ReleaseFact[] }): ReactNode {
   return (
-    <div className="panel max-xl:overflow-x-auto">
-      <table aria-label="Release facts" className="data-table min-w-6xl table-fixed">
-        <thead>
-          <tr>
-            {COLUMNS.map(([label, width]) => (
-              <th key={label} scope="col" className={width}>
-                {label}
-              </th>
-            ))}
-          </tr>
-        </thead>
+    <TableBox className="panel">
+      <table aria-label="Release facts" className="data-table [&_:is(td,th)]:px-2">
+        <TableHead columns={COLUMNS} />
         <tbody>
           {facts.map((fact, index) => (
             <tr key={index}>
-              <th scope="row" className="font-mono text-xs font-medium wrap-anywhere">
-                {fact.version}
+              <th scope="row" className="font-mono text-xs font-medium">
+                <Wrapping least={14}>{fact.version}</Wrapping>
               </th>
               <Value shown={fact.architecture} />
               <Value shown={fact.osBuild} />
@@ -84,10 +78,10 @@ export function FactTable({ facts }: { facts: ReleaseFact[] }): ReactNode {
               <Value shown={fact.kernel && parseKernel(fact.kernel).release} whole={fact.kernel} />
               <Value shown={fact.runtime?.split(".rhaos")[0]} whole={fact.runtime} />
               <Value shown={fact.kubernetes} />
-              <td>
+              <td className="min-w-36">
                 {fact.evidence.replaceAll("-", " ")} {!canConfirm(fact) && <Badge tone="unknown">hint</Badge>}
               </td>
-              <td title={fact.source ?? undefined} className="truncate">
+              <td title={fact.source ?? undefined} className="min-w-40 wrap-anywhere">
                 <Source source={fact.source} />
               </td>
             </tr>
@@ -95,11 +89,11 @@ export function FactTable({ facts }: { facts: ReleaseFact[] }): ReactNode {
         </tbody>
       </table>
       {!facts.every(canConfirm) && (
-        <p className="border-t px-3 py-1.5 text-xs text-muted">
+        <p className="sticky left-0 border-t px-3 py-1.5 text-xs text-muted">
           A hint was only seen on someone’s nodes, or has no named source. It can raise a suspicion, and never
           confirms a finding.
         </p>
       )}
-    </div>
+    </TableBox>
   );
 }

@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import { Badge, type Tone } from "@/components/ui/badge";
-import { TableHead } from "@/components/ui/table";
+import { TableBox, TableHead } from "@/components/ui/table";
 import type { Change } from "@/lib/configs/changes";
 import type { ConfigEffect } from "@/lib/configs/cost";
 import type { Entry, Section } from "@/lib/configs/entries";
@@ -47,16 +47,16 @@ function withShortImages(detail: string): string {
 
 export function ChangeTable({ changes }: { changes: Change[] }): ReactNode {
   return (
-    <div className="max-lg:overflow-x-auto">
+    <TableBox>
       <table aria-label="Changes" className="data-table [&_td]:align-top">
         <TableHead columns={["What", "Change", "MachineConfig", "Cost"]} />
         <tbody>
           {changes.map((change) => (
             <tr key={`${change.section} ${change.name}`}>
-              <td className="w-[34%]">
+              <td className="w-[34%] min-w-48">
                 <EntryName {...change} />
               </td>
-              <td title={change.detail} className="w-[22%] wrap-anywhere">
+              <td title={change.detail} className="w-[22%] min-w-44 wrap-anywhere">
                 {[
                   change.kind === "changed" && change.detail ? "" : change.kind,
                   withShortImages(change.detail),
@@ -64,20 +64,20 @@ export function ChangeTable({ changes }: { changes: Change[] }): ReactNode {
                   .filter(Boolean)
                   .join(", ")}
               </td>
-              <td className="w-[18%] font-mono">
+              <td className="w-[18%] min-w-44 font-mono">
                 {change.by.join(", ") || (
                   <span className="font-sans text-muted">
                     {change.section === "os-image" ? "the release" : "not known"}
                   </span>
                 )}
               </td>
-              <td>
+              <td className="min-w-56">
                 <EffectBadge effect={change.effect} /> <span className="text-muted">{change.why}</span>
               </td>
             </tr>
           ))}
         </tbody>
       </table>
-    </div>
+    </TableBox>
   );
 }

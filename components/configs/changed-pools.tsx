@@ -4,7 +4,7 @@ import Link from "next/link";
 import type { ReactNode } from "react";
 import { configsHref } from "@/components/context/links";
 import { Section } from "@/components/ui/page-header";
-import { TableHead } from "@/components/ui/table";
+import { TableBox, TableHead } from "@/components/ui/table";
 import { MOST_CLUSTERS, useConfigs } from "./use-configs";
 
 /** The pools of two snapshots whose newest rendered configs differ, each with a link to the difference. */
@@ -33,7 +33,7 @@ export function ChangedPools({
       {changed.length === 0 ? (
         <p className="text-muted">No change in what was collected.</p>
       ) : (
-        <div className="panel max-lg:overflow-x-auto">
+        <TableBox className="panel">
           <table className="data-table">
             <TableHead columns={["Cluster", "Pool", "Before", "After", ""]} />
             <tbody>
@@ -56,7 +56,7 @@ export function ChangedPools({
               ))}
             </tbody>
           </table>
-        </div>
+        </TableBox>
       )}
       {isCut && (
         <p className="mt-2 text-muted">

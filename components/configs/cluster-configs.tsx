@@ -7,8 +7,8 @@ import { ClusterPanel } from "@/components/screen/cluster-panel";
 import { Badge, type Tone } from "@/components/ui/badge";
 import { buttonClass } from "@/components/ui/button";
 import { type QueryChanges, QueryLink } from "@/components/ui/query-link";
-import { TableHead } from "@/components/ui/table";
-import { Time } from "@/components/ui/text";
+import { TableBox, TableHead } from "@/components/ui/table";
+import { Time, Wrapping } from "@/components/ui/text";
 import type { Override } from "@/lib/configs/overrides";
 import type { ConfigsView, PoolConfigs, RenderedConfig } from "@/lib/configs/view";
 import { counted } from "@/lib/cluster/wording";
@@ -59,7 +59,7 @@ function ConfigTable({
   const named = (name: string | null): RenderedConfig | undefined =>
     view.rendered.find((each) => each.name === name);
   return (
-    <div className="max-lg:overflow-x-auto">
+    <TableBox>
       <table aria-label={`Rendered configs of ${pool.name}`} className="data-table">
         <TableHead
           columns={["Rendered config", "Nodes on it", "Going to it", "Release", "Rendered", "Recomputed"]}
@@ -69,7 +69,7 @@ function ConfigTable({
             const config = named(name);
             return (
               <tr key={name}>
-                <td className="w-[34%]">
+                <td className="w-[34%] min-w-72">
                   <span className="font-mono">{name}</span>{" "}
                   {name === target ? (
                     <span className="text-muted">newest</span>
@@ -85,11 +85,11 @@ function ConfigTable({
                 </td>
                 <td className="w-24 tabular-nums">{pool.nodesSeen > 0 ? nodesOn : "–"}</td>
                 <td className="w-24 tabular-nums">{nodesGoing || "–"}</td>
-                <td title={config?.release ?? undefined} className="w-40 max-w-40 truncate font-mono">
-                  {config?.release ?? "–"}
+                <td className="w-40 font-mono">
+                  <Wrapping least={17}>{config?.release ?? "–"}</Wrapping>
                 </td>
                 <td className="w-40">{config?.createdAt ? <Time value={config.createdAt} /> : "–"}</td>
-                <td>
+                <td className="min-w-56">
                   <Recomputed config={config} />
                 </td>
               </tr>
@@ -97,7 +97,7 @@ function ConfigTable({
           })}
         </tbody>
       </table>
-    </div>
+    </TableBox>
   );
 }
 

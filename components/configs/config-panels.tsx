@@ -3,8 +3,8 @@
 import type { ReactNode } from "react";
 import { Badge } from "@/components/ui/badge";
 import { QueryLink } from "@/components/ui/query-link";
-import { TableHead } from "@/components/ui/table";
-import { Time } from "@/components/ui/text";
+import { TableBox, TableHead } from "@/components/ui/table";
+import { Time, Wrapping } from "@/components/ui/text";
 import type { ConfigsView } from "@/lib/configs/view";
 import type { ViewItem } from "@/lib/report/views";
 import { ClusterConfigs } from "./cluster-configs";
@@ -16,7 +16,7 @@ function isQuiet({ pools }: ConfigsView): boolean {
 /** One row for each cluster whose pools have all settled. */
 function QuietConfigs({ items }: { items: ViewItem<"hashes">[] }): ReactNode {
   return (
-    <div className="panel max-lg:overflow-x-auto">
+    <TableBox className="panel">
       <table aria-label="Clusters whose pools have settled" className="data-table">
         <TableHead columns={["Cluster", "Rendered configs", "Pools", "Overrides", "Captured"]} />
         <tbody>
@@ -30,7 +30,7 @@ function QuietConfigs({ items }: { items: ViewItem<"hashes">[] }): ReactNode {
               <tr key={cluster.key}>
                 <th scope="row" className="font-medium">
                   <QueryLink data-row className="link" set={{ cluster: cluster.key, page: null }}>
-                    {cluster.name}
+                    <Wrapping>{cluster.name}</Wrapping>
                   </QueryLink>
                 </th>
                 <td>{isEdited ? <Badge tone="warning">edited</Badge> : <Badge tone="ok">settled</Badge>}</td>
@@ -50,7 +50,7 @@ function QuietConfigs({ items }: { items: ViewItem<"hashes">[] }): ReactNode {
           })}
         </tbody>
       </table>
-    </div>
+    </TableBox>
   );
 }
 

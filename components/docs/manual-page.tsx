@@ -1,10 +1,15 @@
 import Link from "next/link";
-import type { ReactNode } from "react";
+import { isValidElement, type ReactNode, useEffect } from "react";
 import Markdown, { type Components } from "react-markdown";
 import remarkGfm from "remark-gfm";
 
+function textOf(node: ReactNode): string {
+  if (Array.isArray(node)) return node.map(textOf).join("");
+  return isValidElement<{ children?: ReactNode }>(node) ? textOf(node.props.children) : String(node ?? "");
+}
+
 function anchorOf(heading: ReactNode): string {
-  return String(heading)
+  return textOf(heading)
     .toLowerCase()
     .replace(/[^\w -]/g, "")
     .replaceAll(" ", "-");
@@ -53,14 +58,16 @@ const ELEMENTS: Components = {
   ),
   table: ({ children }) => (
     <div tabIndex={0} className="panel overflow-x-auto text-sm">
-      <table className="data-table">{children}</table>
+      <table className="data-table [&_td:last-child]:min-w-52">{children}</table>
     </div>
   ),
 };
 
 export function ManualPage({ slug, markdown }: { slug: string; markdown: string }): ReactNode {
+  // The browser looked for the anchor before the manual had loaded.
+  useEffect(() => void document.getElementById(location.hash.slice(1))?.scrollIntoView(), [slug]);
   return (
-    <article className="panel space-y-3 p-4 text-base leading-relaxed sm:p-8">
+    <article className="panel space-y-3 p-4 text-base leading-relaxed wrap-break-word sm:p-8">
       <Markdown remarkPlugins={[remarkGfm]} components={{ ...ELEMENTS, a: linkFrom(slug) }}>
         {markdown}
       </Markdown>

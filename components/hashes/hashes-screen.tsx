@@ -12,7 +12,8 @@ import { Badge, type Tone } from "@/components/ui/badge";
 import { buttonClass } from "@/components/ui/button";
 import { CsvButton } from "@/components/ui/csv-button";
 import { QueryLink } from "@/components/ui/query-link";
-import { TableHead } from "@/components/ui/table";
+import { TableBox, TableHead } from "@/components/ui/table";
+import { Wrapping } from "@/components/ui/text";
 import { TextDiff } from "@/components/ui/text-diff";
 import { counted } from "@/lib/cluster/wording";
 import type { HashesView, OperatorView } from "@/lib/hashes/view";
@@ -81,9 +82,9 @@ function ClusterHashes({ item }: { item: Item }): ReactNode {
           {view.note ?? "Both operators give this configuration the same hash."}
         </p>
       )}
-      <div className="max-lg:overflow-x-auto">
+      <TableBox>
         <OperatorTable view={view} />
-      </div>
+      </TableBox>
       {view.texts && (
         <details open={view.state === "mismatch"} className="border-t px-3 py-1.5">
           <summary className="font-medium">
@@ -102,14 +103,14 @@ function ClusterHashes({ item }: { item: Item }): ReactNode {
         </details>
       )}
       {view.inputs.length > 0 && (
-        <div className="border-t max-lg:overflow-x-auto">
+        <TableBox className="border-t">
           <InputTable inputs={view.inputs} />
-        </div>
+        </TableBox>
       )}
       {view.rollouts.length > 0 && (
         <section
           aria-label={`NodePool rollout hashes of ${item.cluster.name}`}
-          className="border-t-4 border-double pt-2 max-lg:overflow-x-auto"
+          className="border-t-4 border-double pt-2"
         >
           <h3 className="px-3 font-semibold">NodePool rollout hash</h3>
           <RolloutTable pools={view.rollouts} />
@@ -123,11 +124,13 @@ function SideCells({ side }: { side: OperatorView }): ReactNode {
   const observed = observedOf(side);
   return (
     <>
-      <td title={side.identity}>
-        <span className="font-mono">{side.ref ?? "–"}</span>{" "}
+      <td title={side.identity} className="whitespace-normal">
+        <Wrapping least={14} className="font-mono">
+          {side.ref ?? "–"}
+        </Wrapping>{" "}
         <span className="text-muted">{side.certainty}</span>
       </td>
-      <td>
+      <td className="whitespace-normal">
         <span className="font-mono">
           {(observed.length > 0 ? observed : side.recomputed).join(", ") || "–"}
         </span>{" "}
@@ -151,7 +154,7 @@ function QuietClusters({ items }: { items: Item[] }): ReactNode {
     "Rollout hash",
   ];
   return (
-    <div className="panel max-lg:overflow-x-auto">
+    <TableBox className="panel">
       <table className="data-table whitespace-nowrap">
         <TableHead columns={columns} />
         <tbody>
@@ -161,10 +164,10 @@ function QuietClusters({ items }: { items: Item[] }): ReactNode {
               view.rollouts.length > 0 && view.rollouts.every((pool) => rolloutState(pool) === "settled");
             return (
               <tr key={cluster.key}>
-                <td>
-                  <span className="text-muted">{cluster.namespace && `${cluster.namespace}/`}</span>
+                <td className="whitespace-normal">
+                  <Wrapping className="text-muted">{cluster.namespace && `${cluster.namespace}/`}</Wrapping>
                   <QueryLink data-row set={{ cluster: cluster.key, page: null }} className="link">
-                    {cluster.name}
+                    <Wrapping>{cluster.name}</Wrapping>
                   </QueryLink>
                 </td>
                 <td title={view.note ?? undefined}>
@@ -178,7 +181,7 @@ function QuietClusters({ items }: { items: Item[] }): ReactNode {
           })}
         </tbody>
       </table>
-    </div>
+    </TableBox>
   );
 }
 

@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import { CsvButton } from "@/components/ui/csv-button";
-import { TableHead } from "@/components/ui/table";
+import { TableBox, TableHead } from "@/components/ui/table";
 import { counted, listed } from "@/lib/cluster/wording";
 import type { PoolRollout } from "@/lib/hashes/rollout";
 
@@ -58,24 +58,26 @@ export function RolloutTable({ pools }: { pools: PoolRollout[] }): ReactNode {
         <p>A different hash, which decides when nodes are replaced. It has no part in the check above.</p>
         <CsvButton name="rollout-hashes" rows={rows} />
       </div>
-      <table className="data-table min-w-176 [&_thead_th]:static [&_thead_th]:rounded-none">
-        <TableHead columns={["NodePool", "Current", "Target", "Machines", "State"]} />
-        <tbody>
-          {pools.map((pool) => (
-            <tr key={pool.name} className="align-top">
-              <th scope="row" title={pool.source} className="font-medium">
-                {pool.name} {pool.inPlace && <span className="font-normal text-muted">in place</span>}
-              </th>
-              <td className="font-mono">{pool.current ?? "–"}</td>
-              <td className="font-mono">{pool.target ?? "–"}</td>
-              <td>
-                <Machines pool={pool} />
-              </td>
-              <td>{explain(pool)}</td>
-            </tr>
-          ))}
-        </tbody>
-      </table>
+      <TableBox>
+        <table className="data-table min-w-176 [&_thead_th]:static [&_thead_th]:rounded-none">
+          <TableHead columns={["NodePool", "Current", "Target", "Machines", "State"]} />
+          <tbody>
+            {pools.map((pool) => (
+              <tr key={pool.name} className="align-top">
+                <th scope="row" title={pool.source} className="font-medium">
+                  {pool.name} {pool.inPlace && <span className="font-normal text-muted">in place</span>}
+                </th>
+                <td className="font-mono">{pool.current ?? "–"}</td>
+                <td className="font-mono">{pool.target ?? "–"}</td>
+                <td>
+                  <Machines pool={pool} />
+                </td>
+                <td>{explain(pool)}</td>
+              </tr>
+            ))}
+          </tbody>
+        </table>
+      </TableBox>
     </>
   );
 }

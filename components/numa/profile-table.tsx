@@ -1,7 +1,7 @@
 import { TriangleAlert } from "lucide-react";
 import type { ReactNode } from "react";
 import { Badge, type Tone } from "@/components/ui/badge";
-import { TableHead } from "@/components/ui/table";
+import { TableBox, TableHead } from "@/components/ui/table";
 import { groupBy } from "@/lib/cluster/group-by";
 import { listed } from "@/lib/cluster/wording";
 import { ASPECTS, type Reading } from "@/lib/numa/tuning";
@@ -72,7 +72,7 @@ function ProfileRows({ profile }: { profile: ProfileView }): ReactNode {
         const names = same.map((node) => node.name);
         return (
           <tr key={first}>
-            <td title={listed(names, 50)} className="whitespace-normal">
+            <td title={listed(names, 50)} className="min-w-56 whitespace-normal">
               {listed(names, 2)}
             </td>
             {ASPECTS.map((aspect) => (
@@ -91,12 +91,7 @@ function ProfileRows({ profile }: { profile: ProfileView }): ReactNode {
 /** Each profile, its pool and that pool's nodes: what was asked for, above what they have. Like nodes share a row. */
 export function ProfileTable({ profiles }: { profiles: ProfileView[] }): ReactNode {
   return (
-    <div
-      role="group"
-      aria-label="Performance profiles"
-      tabIndex={0}
-      className="border-t max-xl:overflow-x-auto"
-    >
+    <TableBox role="group" aria-label="Performance profiles" className="border-t">
       <table className="data-table whitespace-nowrap [&_thead_th]:rounded-none!">
         <TableHead
           columns={["PerformanceProfile", "Pool", "Nodes", "Kernel", "Huge pages", "CPUs", "State"]}
@@ -105,6 +100,6 @@ export function ProfileTable({ profiles }: { profiles: ProfileView[] }): ReactNo
           <ProfileRows key={`${profile.name} ${profile.pool}`} profile={profile} />
         ))}
       </table>
-    </div>
+    </TableBox>
   );
 }

@@ -3,7 +3,7 @@
 import { useSearchParams } from "next/navigation";
 import type { ReactNode } from "react";
 import { QueryLink } from "@/components/ui/query-link";
-import { TableHead } from "@/components/ui/table";
+import { TableBox, TableHead } from "@/components/ui/table";
 import type { NodeView, ResourceView, ZoneView } from "@/lib/numa/view";
 import { PolicyBadge } from "./policy-badge";
 
@@ -105,7 +105,7 @@ export function ZoneTable({ nodes }: { nodes: NodeView[] }): ReactNode {
   );
   const columns = COLUMNS.filter((column) => hasDevices || column !== "Devices free");
   return (
-    <div className="border-t max-xl:overflow-x-auto">
+    <TableBox className="border-t">
       <table className="data-table whitespace-nowrap [&_thead_th]:rounded-none!">
         <TableHead columns={["Node", "Selected through", "Topology policy", "Zone", ...columns]} />
         {shown.map((node) => (
@@ -119,6 +119,6 @@ export function ZoneTable({ nodes }: { nodes: NodeView[] }): ReactNode {
           </QueryLink>
         </p>
       )}
-    </div>
+    </TableBox>
   );
 }

@@ -4,7 +4,7 @@ import { type ReactNode, useState } from "react";
 import { Button } from "@/components/ui/button";
 import { Section } from "@/components/ui/page-header";
 import { type QueryChanges, QueryLink } from "@/components/ui/query-link";
-import { TableHead } from "@/components/ui/table";
+import { TableBox, TableHead } from "@/components/ui/table";
 import { WithCode } from "@/components/ui/text";
 import type { PlanPage } from "@/lib/planning/plan/model";
 import { describeNodes } from "@/lib/planning/plan/summary";
@@ -39,12 +39,12 @@ function FoldedTable({
   const [isOpen, setIsOpen] = useState(false);
   return (
     <Section title={title}>
-      <div className="panel max-lg:overflow-x-auto">
+      <TableBox className="panel">
         <table className="data-table tabular-nums [&_td]:align-top">
           <TableHead columns={columns} />
           <tbody>{isOpen ? children : children.slice(0, ROWS_AT_FIRST)}</tbody>
         </table>
-      </div>
+      </TableBox>
       {children.length > ROWS_AT_FIRST && (
         <Button look="quiet" aria-expanded={isOpen} onClick={() => setIsOpen(!isOpen)}>
           {isOpen ? "Show fewer" : `Show all ${children.length} ${title.toLowerCase()}`}

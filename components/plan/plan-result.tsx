@@ -10,8 +10,8 @@ import { Section } from "@/components/ui/page-header";
 import { Pager } from "@/components/ui/pager";
 import { QueryLink } from "@/components/ui/query-link";
 import { EmptyState } from "@/components/ui/states";
-import { TableHead } from "@/components/ui/table";
-import { Time } from "@/components/ui/text";
+import { TableBox, TableHead } from "@/components/ui/table";
+import { Time, Wrapping } from "@/components/ui/text";
 import { PLAN_STATES, type PlannedCluster, type PlanPage } from "@/lib/planning/plan/model";
 import { describeNodesOf, describeRoute, PLAN_SCOPE, summarisePlan } from "@/lib/planning/plan/summary";
 import { ClusterBadge, type Standing, StandingBadge, toneOf } from "./badges";
@@ -32,10 +32,10 @@ function FirstReason({ reasons }: Pick<PlannedCluster, "reasons">): ReactNode {
   );
 }
 
-function ClusterTable({ clusters }: Pick<PlanPage, "clusters">): ReactNode {
-  if (clusters.length === 0) return <EmptyState title="No cluster matches the filter" />;
+function ClusterTable({ clusters, total }: Pick<PlanPage, "clusters" | "total">): ReactNode {
+  if (clusters.length === 0) return total === 0 && <EmptyState title="No cluster matches the filter" />;
   return (
-    <div className="panel max-lg:overflow-x-auto">
+    <TableBox className="panel">
       <table className="data-table tabular-nums">
         <TableHead
           columns={["State", "Cluster", "Management", "Route", "Reasons", "Nodes", "Wave", "Captured"]}
@@ -46,22 +46,26 @@ function ClusterTable({ clusters }: Pick<PlanPage, "clusters">): ReactNode {
               <td className="w-0">
                 <ClusterBadge cluster={cluster} />
               </td>
-              <td className="min-w-32 wrap-anywhere">
+              <td>
                 <QueryLink
                   data-row
                   set={{ cluster: cluster.key }}
                   className="link"
                   title={cluster.namespace ?? undefined}
                 >
-                  {cluster.name}
+                  <Wrapping>{cluster.name}</Wrapping>
                 </QueryLink>
               </td>
-              <td className="wrap-anywhere">{cluster.management?.name ?? "–"}</td>
-              <td className="font-mono">{describeRoute(cluster)}</td>
+              <td>
+                <Wrapping least={16}>{cluster.management?.name ?? "–"}</Wrapping>
+              </td>
+              <td title={describeRoute(cluster)} className="min-w-52 font-mono text-xs">
+                <span className="line-clamp-3">{describeRoute(cluster)}</span>
+              </td>
               <td className="min-w-48 wrap-anywhere">
                 <FirstReason reasons={cluster.reasons} />
               </td>
-              <td className="whitespace-nowrap">{describeNodesOf(cluster)}</td>
+              <td className="min-w-28">{describeNodesOf(cluster)}</td>
               <td>{cluster.wave ?? "–"}</td>
               <td className="text-muted">
                 <Time value={cluster.capturedAt} />
@@ -70,7 +74,7 @@ function ClusterTable({ clusters }: Pick<PlanPage, "clusters">): ReactNode {
           ))}
         </tbody>
       </table>
-    </div>
+    </TableBox>
   );
 }
 
@@ -120,7 +124,7 @@ export function PlanResult({ plan, base }: { plan: PlanPage; base: string }): Re
       <Section title="Clusters">
         <div id="clusters" className="space-y-2">
           <Filters {...plan} />
-          <ClusterTable clusters={plan.clusters} />
+          <ClusterTable clusters={plan.clusters} total={plan.total} />
           <Pager total={plan.total} limit={PAGE_SIZE} />
         </div>
       </Section>

@@ -10,7 +10,7 @@ import { CommandLine } from "@/components/ui/command-line";
 import { CsvButton } from "@/components/ui/csv-button";
 import { Notice } from "@/components/ui/notice";
 import { Section } from "@/components/ui/page-header";
-import { TableHead } from "@/components/ui/table";
+import { TableBox, TableHead } from "@/components/ui/table";
 import { usePageDrop } from "@/components/upload/use-page-drop";
 import { addBuildFile } from "@/lib/api/endpoints/builds";
 import { useAction, useApiAction } from "@/lib/api/hooks";
@@ -91,7 +91,7 @@ export function BuildsPage(): ReactNode {
         title={`Known builds, version ${table.version}`}
         aside={<CsvButton name="builds" rows={() => [COLUMNS, ...rows]} />}
       >
-        <div className="panel max-lg:overflow-x-auto">
+        <TableBox className="panel">
           <table className="data-table whitespace-nowrap">
             <TableHead columns={COLUMNS} />
             <tbody>
@@ -106,7 +106,7 @@ export function BuildsPage(): ReactNode {
               ))}
             </tbody>
           </table>
-        </div>
+        </TableBox>
       </Section>
     </div>
   );

@@ -12,7 +12,7 @@ import { Section } from "@/components/ui/page-header";
 import { Pager, usePage } from "@/components/ui/pager";
 import { pushQuery, QueryLink } from "@/components/ui/query-link";
 import { EmptyState } from "@/components/ui/states";
-import { TableHead } from "@/components/ui/table";
+import { TableBox, TableHead } from "@/components/ui/table";
 import { Time } from "@/components/ui/text";
 import { worstOf } from "@/lib/configs/cost";
 import {
@@ -121,7 +121,7 @@ export function ConfigResult({ result }: { result: ConfigPreflight }): ReactNode
       {rows.length === 0 ? (
         <EmptyState title="No pool matches the filter" />
       ) : (
-        <div className="panel max-lg:overflow-x-auto">
+        <TableBox className="panel">
           <table className="data-table whitespace-nowrap tabular-nums">
             <TableHead columns={["Effect", "Cluster", "Pool", "Why", "Nodes", "At a time", "Captured"]} />
             <tbody>
@@ -130,7 +130,7 @@ export function ConfigResult({ result }: { result: ConfigPreflight }): ReactNode
               ))}
             </tbody>
           </table>
-        </div>
+        </TableBox>
       )}
       <Pager total={rows.length} limit={PAGE_SIZE} />
       {selected && (

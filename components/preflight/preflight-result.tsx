@@ -13,7 +13,8 @@ import { Section } from "@/components/ui/page-header";
 import { Pager, usePage } from "@/components/ui/pager";
 import { QueryLink } from "@/components/ui/query-link";
 import { EmptyState } from "@/components/ui/states";
-import { Time } from "@/components/ui/text";
+import { TableBox } from "@/components/ui/table";
+import { Time, Wrapping } from "@/components/ui/text";
 import { listed } from "@/lib/cluster/wording";
 import { worstEffect } from "@/lib/planning/effect";
 import type { Preflight, PreflightCluster, PreflightGroup } from "@/lib/planning/preflight";
@@ -33,7 +34,7 @@ function CauseTable({ groups }: { groups: PreflightGroup[] }): ReactNode {
       title="By cause"
       aside={<CsvButton name="preflight-causes" rows={() => [CAUSE_COLUMNS, ...rows()]} />}
     >
-      <div className="panel max-lg:overflow-x-auto">
+      <TableBox className="panel">
         <table className="data-table tabular-nums [&_tr>:nth-child(n+3)]:w-24 [&_tr>:nth-child(n+3)]:text-right">
           <thead>
             <tr>
@@ -50,7 +51,7 @@ function CauseTable({ groups }: { groups: PreflightGroup[] }): ReactNode {
                 <td>
                   <VerdictBadge verdict={group.verdict} />
                 </td>
-                <td className="wrap-anywhere">
+                <td className="min-w-48 wrap-anywhere">
                   <QueryLink set={{ cause: index + 1, page: null }} className="link">
                     {group.cause}
                   </QueryLink>
@@ -62,7 +63,7 @@ function CauseTable({ groups }: { groups: PreflightGroup[] }): ReactNode {
             ))}
           </tbody>
         </table>
-      </div>
+      </TableBox>
     </Section>
   );
 }
@@ -74,7 +75,6 @@ function ClusterTable({
   clusters: PreflightCluster[];
   changesOperator: boolean;
 }): ReactNode {
-  if (clusters.length === 0) return <EmptyState title="No cluster matches the filter" />;
   const columns = [
     "Verdict",
     "Effect",
@@ -88,7 +88,7 @@ function ClusterTable({
     "Captured",
   ];
   return (
-    <div className="panel max-lg:overflow-x-auto">
+    <TableBox className="panel">
       <table className="data-table whitespace-nowrap tabular-nums">
         <thead>
           <tr>
@@ -109,9 +109,9 @@ function ClusterTable({
                 <EffectBadge effect={cluster.effect} />
               </td>
               <td className="whitespace-normal">
-                <span className="text-muted">{cluster.namespace && `${cluster.namespace}/`}</span>
+                <Wrapping className="text-muted">{cluster.namespace && `${cluster.namespace}/`}</Wrapping>
                 <QueryLink data-row set={{ cluster: cluster.key }} className="link">
-                  {cluster.name}
+                  <Wrapping>{cluster.name}</Wrapping>
                 </QueryLink>{" "}
                 {cluster.mismatchedNow && <Badge tone="warning">mismatched now</Badge>}{" "}
                 {cluster.pools.some(({ rolling }) => rolling) && <Badge tone="info">rolling now</Badge>}{" "}
@@ -119,7 +119,9 @@ function ClusterTable({
                   <HaproxyBadge />
                 )}
               </td>
-              <td className="font-mono">{cluster.release ?? "–"}</td>
+              <td className="font-mono">
+                <Wrapping least={12}>{cluster.release ?? "–"}</Wrapping>
+              </td>
               <td className="min-w-48 font-mono wrap-anywhere whitespace-normal">
                 {cluster.fields.join(", ") || "–"}
               </td>
@@ -134,7 +136,7 @@ function ClusterTable({
           ))}
         </tbody>
       </table>
-    </div>
+    </TableBox>
   );
 }
 
@@ -212,10 +214,14 @@ export function PreflightResult({
           </QueryLink>
         )}
       </div>
-      <ClusterTable
-        clusters={shown.slice(offset, offset + PAGE_SIZE)}
-        changesOperator={Boolean(result.target.operator)}
-      />
+      {shown.length === 0 ? (
+        <EmptyState title="No cluster matches the filter" />
+      ) : (
+        <ClusterTable
+          clusters={shown.slice(offset, offset + PAGE_SIZE)}
+          changesOperator={Boolean(result.target.operator)}
+        />
+      )}
       <Pager total={shown.length} limit={PAGE_SIZE} />
       {selected && <ClusterDrawer cluster={selected} result={result} screenBase={screenBase} />}
     </>

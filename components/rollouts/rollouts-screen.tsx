@@ -5,8 +5,8 @@ import { ClusterPanel } from "@/components/screen/cluster-panel";
 import { ScreenFrame } from "@/components/screen/screen-frame";
 import { Badge } from "@/components/ui/badge";
 import { QueryLink } from "@/components/ui/query-link";
-import { TableHead } from "@/components/ui/table";
-import { Time } from "@/components/ui/text";
+import { TableBox, TableHead } from "@/components/ui/table";
+import { Time, Wrapping } from "@/components/ui/text";
 import { qualifiedName } from "@/lib/cluster/check";
 import { counted } from "@/lib/cluster/wording";
 import type { Cell } from "@/lib/report/csv";
@@ -88,7 +88,7 @@ function QuietVerdict({ view: { workloads, stalled, complete } }: Pick<Item, "vi
 /** One line for each cluster that has no finding, since a fleet is mostly those. */
 function QuietClusters({ items }: { items: Item[] }): ReactNode {
   return (
-    <div className="panel max-lg:overflow-x-auto">
+    <TableBox className="panel">
       <table className="data-table whitespace-nowrap">
         <TableHead
           columns={[
@@ -103,11 +103,11 @@ function QuietClusters({ items }: { items: Item[] }): ReactNode {
         <tbody>
           {items.map(({ cluster, view }) => (
             <tr key={cluster.key}>
-              <td>
+              <td className="whitespace-normal">
                 <QueryLink data-row set={{ cluster: cluster.key, page: null }} className="link">
-                  {cluster.name}
+                  <Wrapping>{cluster.name}</Wrapping>
                 </QueryLink>{" "}
-                <span className="text-muted">{cluster.namespace}</span>
+                <Wrapping className="text-muted">{cluster.namespace}</Wrapping>
               </td>
               <td>{cluster.role}</td>
               <td>
@@ -122,7 +122,7 @@ function QuietClusters({ items }: { items: Item[] }): ReactNode {
           ))}
         </tbody>
       </table>
-    </div>
+    </TableBox>
   );
 }
 

@@ -1,6 +1,7 @@
 import type { ReactNode } from "react";
 import { Badge } from "@/components/ui/badge";
-import { TableHead } from "@/components/ui/table";
+import { TableBox, TableHead } from "@/components/ui/table";
+import { Wrapping } from "@/components/ui/text";
 import { duration } from "@/lib/cluster/wording";
 import type { StallView } from "@/lib/rollouts/view";
 import { stallTone } from "./verdict-badge";
@@ -10,10 +11,10 @@ function Row({ stall }: { stall: StallView }): ReactNode {
   return (
     <tr className="*:align-top">
       <th scope="row" className="font-medium">
-        {name}
+        <Wrapping least={28}>{name}</Wrapping>
       </th>
-      <td title={namespace} className="max-w-64 truncate text-muted">
-        {namespace}
+      <td className="text-muted">
+        <Wrapping>{namespace}</Wrapping>
       </td>
       <td>
         <Badge tone={stallTone(side)}>stalled</Badge> {minutes !== null && duration(minutes)}
@@ -36,7 +37,7 @@ function Row({ stall }: { stall: StallView }): ReactNode {
 /** The Deployments that have stopped, each with the words of whatever stopped it. */
 export function StallTable({ stalls }: { stalls: StallView[] }): ReactNode {
   return (
-    <div className="max-xl:overflow-x-auto [&+div]:border-t">
+    <TableBox className="[&+div]:border-t">
       <table
         aria-label="Stalled rollouts"
         className="data-table whitespace-nowrap [&_thead_th]:rounded-none!"
@@ -48,6 +49,6 @@ export function StallTable({ stalls }: { stalls: StallView[] }): ReactNode {
           ))}
         </tbody>
       </table>
-    </div>
+    </TableBox>
   );
 }

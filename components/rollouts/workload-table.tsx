@@ -4,7 +4,8 @@ import { ChevronRight } from "lucide-react";
 import { useSearchParams } from "next/navigation";
 import type { ReactNode } from "react";
 import { QueryLink } from "@/components/ui/query-link";
-import { TableHead } from "@/components/ui/table";
+import { InView, TableBox, TableHead } from "@/components/ui/table";
+import { Wrapping } from "@/components/ui/text";
 import { digestOf } from "@/lib/capture/digest";
 import { counted } from "@/lib/cluster/wording";
 import type { Limit } from "@/lib/rollouts/strategy";
@@ -36,7 +37,7 @@ function Holders({ workload: { domains, undrawn, podsCollected } }: { workload: 
   const [first, ...others] = domains.flatMap(({ pods }) => pods.filter((pod) => pod.blocks));
   if (!first) return <span className="text-muted">{podsCollected ? "–" : "pods not collected"}</span>;
   if (others.length > 0) return counted(others.length + 1 + undrawn.held, "pod");
-  return <code className="text-xs">{first.name}</code>;
+  return <Wrapping className="font-mono text-xs">{first.name}</Wrapping>;
 }
 
 interface RowProps {
@@ -59,11 +60,11 @@ function Row({ workload, isOpen, toggled }: RowProps): ReactNode {
             className="flex items-center gap-1 hover:underline"
           >
             <ChevronRight aria-hidden className={`size-4 shrink-0 text-muted ${isOpen ? "rotate-90" : ""}`} />
-            {name}
+            <Wrapping least={28}>{name}</Wrapping>
           </QueryLink>
         </th>
-        <td title={namespace} className="max-w-64 truncate text-muted">
-          {namespace}
+        <td className="text-muted">
+          <Wrapping>{namespace}</Wrapping>
         </td>
         <td>
           <VerdictBadge workload={workload} />
@@ -80,20 +81,22 @@ function Row({ workload, isOpen, toggled }: RowProps): ReactNode {
           </td>
         )}
         <td>{typeof usableDomains === "number" ? counted(usableDomains, noun) : usableDomains}</td>
-        <td className="max-w-80 truncate">
+        <td>
           <Holders workload={workload} />
         </td>
       </tr>
       {isOpen && (
         <tr className="bg-transparent!">
-          <td colSpan={COLUMNS.length} className="whitespace-normal">
-            <section
-              aria-label={`Rollout of ${namespace}/${name}`}
-              className="mb-2 ml-5 grid items-start gap-x-6 gap-y-3 rounded-lg bg-page p-3 lg:grid-cols-[26rem_1fr]"
-            >
-              <Sum workload={workload} />
-              <Domains workload={workload} />
-            </section>
+          <td colSpan={COLUMNS.length}>
+            <InView>
+              <section
+                aria-label={`Rollout of ${namespace}/${name}`}
+                className="mb-2 grid items-start gap-x-6 gap-y-3 rounded-lg bg-page p-3 wrap-anywhere *:min-w-0 sm:ml-5 lg:grid-cols-[26rem_1fr]"
+              >
+                <Sum workload={workload} />
+                <Domains workload={workload} />
+              </section>
+            </InView>
           </td>
         </tr>
       )}
@@ -111,7 +114,7 @@ export function WorkloadTable({
 }): ReactNode {
   const toggled = useSearchParams().get("toggled")?.split(".") ?? [];
   return (
-    <div className="max-xl:overflow-x-auto">
+    <TableBox>
       <table className="data-table whitespace-nowrap [&_thead_th]:rounded-none!">
         <TableHead columns={COLUMNS} />
         <tbody>
@@ -132,6 +135,6 @@ export function WorkloadTable({
           })}
         </tbody>
       </table>
-    </div>
+    </TableBox>
   );
 }

@@ -68,8 +68,8 @@ export function Palette({ onClose }: { onClose: () => void }): ReactNode {
                       }}
                       className="flex cursor-pointer justify-between gap-4 rounded-md px-2 py-1.5 aria-selected:bg-accent-soft"
                     >
-                      <span className="truncate font-medium">{label}</span>
-                      <span className="max-w-2/3 shrink-0 truncate text-muted">{detail}</span>
+                      <span className="line-clamp-2 font-medium wrap-anywhere">{label}</span>
+                      <span className="max-w-1/2 shrink-0 text-right wrap-anywhere text-muted">{detail}</span>
                     </Command.Item>
                   ))}
                 </Command.Group>

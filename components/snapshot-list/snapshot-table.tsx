@@ -8,8 +8,8 @@ import { titleOf } from "@/components/context/snapshot-context";
 import { Badge, CountBadges } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
 import { EmptyState } from "@/components/ui/states";
-import { TableHead } from "@/components/ui/table";
-import { Time } from "@/components/ui/text";
+import { TableBox, TableHead } from "@/components/ui/table";
+import { Time, Wrapping } from "@/components/ui/text";
 import type { SnapshotInfo } from "@/lib/api/endpoints/snapshots";
 import { DeleteDialog } from "./delete-dialog";
 
@@ -20,15 +20,15 @@ export function SnapshotTable({ snapshots }: { snapshots: SnapshotInfo[] }): Rea
       <EmptyState title="No snapshots yet">Each upload becomes a snapshot with a link of its own.</EmptyState>
     );
   return (
-    <div className="panel relative max-lg:overflow-x-auto">
+    <TableBox className="panel">
       <table className="data-table whitespace-nowrap">
         <TableHead columns={["Snapshot", "Findings", "From", "Captured", "Added", ""]} />
         <tbody>
           {snapshots.map((snapshot) => (
             <tr key={snapshot.id}>
-              <td className="max-w-96 truncate">
+              <td>
                 <Link data-row href={`/s/${snapshot.id}`} className="link">
-                  {titleOf(snapshot)}
+                  <Wrapping>{titleOf(snapshot)}</Wrapping>
                 </Link>
                 {snapshot.pinned && (
                   <Pin role="img" aria-label="pinned" className="ml-1.5 inline size-3.5 text-muted" />
@@ -43,7 +43,9 @@ export function SnapshotTable({ snapshots }: { snapshots: SnapshotInfo[] }): Rea
                   </Badge>
                 )}
               </td>
-              <td className="max-w-80 truncate text-muted">{snapshot.source}</td>
+              <td className="text-muted">
+                <Wrapping>{snapshot.source}</Wrapping>
+              </td>
               <td>
                 <Time value={snapshot.capturedAt} />
               </td>
@@ -65,6 +67,6 @@ export function SnapshotTable({ snapshots }: { snapshots: SnapshotInfo[] }): Rea
         </tbody>
       </table>
       {doomed && <DeleteDialog snapshot={doomed} onClose={() => setDoomed(undefined)} />}
-    </div>
+    </TableBox>
   );
 }

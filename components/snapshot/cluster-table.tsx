@@ -7,8 +7,8 @@ import { CountBadges } from "@/components/ui/badge";
 import { CsvButton } from "@/components/ui/csv-button";
 import { Section } from "@/components/ui/page-header";
 import { QueryLink } from "@/components/ui/query-link";
-import { TableHead } from "@/components/ui/table";
-import { Time } from "@/components/ui/text";
+import { TableBox, TableHead } from "@/components/ui/table";
+import { Time, Wrapping } from "@/components/ui/text";
 import { qualifiedName } from "@/lib/cluster/check";
 import { groupBy } from "@/lib/cluster/group-by";
 import { counted } from "@/lib/cluster/wording";
@@ -43,24 +43,30 @@ export function ClusterTable({ report, hasHistory }: { report: Report; hasHistor
   ];
   return (
     <Section title="Clusters" aside={<CsvButton name="clusters" rows={csv} />}>
-      <div className="panel relative max-xl:overflow-x-auto">
+      <TableBox className="panel">
         <table className="data-table whitespace-nowrap">
           <TableHead columns={[...COLUMNS, ...(hasHistory ? ["History"] : [])]} />
           <tbody>
             {rows.map((row) => (
               <tr key={row.key}>
-                <td className="max-w-96 truncate" title={qualifiedName(row)}>
+                <td className="whitespace-normal" title={qualifiedName(row)}>
                   <QueryLink
                     set={{ cluster: row.key, page: null }}
                     className={`link ${row.managementKey ? "ml-4" : ""}`}
                   >
-                    {row.name}
-                  </QueryLink>
-                  <span className="ml-2 text-muted">{row.namespace}</span>
+                    <Wrapping>{row.name}</Wrapping>
+                  </QueryLink>{" "}
+                  <Wrapping className="ml-1 text-muted">{row.namespace}</Wrapping>
                 </td>
                 <td>{row.role}</td>
-                <td className="max-w-52 truncate font-mono" title={row.version ?? undefined}>
-                  {row.version ?? <span className="font-sans text-muted">unknown</span>}
+                <td>
+                  {row.version ? (
+                    <Wrapping least={17} className="font-mono">
+                      {row.version}
+                    </Wrapping>
+                  ) : (
+                    <span className="text-muted">unknown</span>
+                  )}
                 </td>
                 <td className="tabular-nums">{row.pools.length}</td>
                 <td className="tabular-nums">{row.nodes.length}</td>
@@ -83,7 +89,7 @@ export function ClusterTable({ report, hasHistory }: { report: Report; hasHistor
             ))}
           </tbody>
         </table>
-      </div>
+      </TableBox>
     </Section>
   );
 }

@@ -22,3 +22,28 @@ export function Time({ value }: { value: string | null }): ReactNode {
     </time>
   );
 }
+
+/**
+ * A name in a table, which is never cut: names often differ only at their end. A column keeps room for `least`
+ * characters of it, and a longer one wraps if the table has no more room.
+ */
+export function Wrapping({
+  least = 24,
+  className = "",
+  children,
+}: {
+  least?: number;
+  className?: string;
+  children: string | null | undefined;
+}): ReactNode {
+  if (!children) return null;
+  if (children.length <= least) return <span className={`whitespace-nowrap ${className}`}>{children}</span>;
+  return (
+    <span
+      style={{ minWidth: `${least}ch` }}
+      className={`inline-block align-top wrap-anywhere whitespace-normal [text-decoration:inherit] ${className}`}
+    >
+      {children}
+    </span>
+  );
+}

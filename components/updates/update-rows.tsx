@@ -5,7 +5,8 @@ import type { ReactNode } from "react";
 import { FindingLink } from "@/components/findings/finding-link";
 import { type Tone, TONES } from "@/components/ui/badge";
 import { QueryLink } from "@/components/ui/query-link";
-import { Time } from "@/components/ui/text";
+import { InView } from "@/components/ui/table";
+import { Time, Wrapping } from "@/components/ui/text";
 import { type Finding, qualifiedName } from "@/lib/cluster/check";
 import { duration } from "@/lib/cluster/wording";
 import { causeFirst } from "@/lib/report/stories";
@@ -33,7 +34,7 @@ function Done({ parts }: { parts: Part[] }): ReactNode {
   if (total === 0) return null;
   return (
     <span className="flex items-center gap-2 tabular-nums">
-      <ProgressBar parts={parts} className="h-2 w-16 shrink-0" />
+      <ProgressBar parts={parts} className="h-2 w-10 shrink-0 2xl:w-16" />
       {parts.find(({ name }) => name === "updated")?.count ?? 0}/{total}
     </span>
   );
@@ -60,7 +61,7 @@ function Cause({ finding, reason }: { finding: Finding; reason: string | null })
       className="flex items-center gap-1.5 hover:underline"
     >
       <Icon aria-label={finding.severity} className={`size-4 shrink-0 rounded-full ${colours}`} />
-      <span className="truncate first-letter:uppercase">
+      <span className="line-clamp-2 wrap-anywhere whitespace-normal first-letter:uppercase">
         {(finding.check === "cluster-update-stuck" && reason) || finding.summary}
       </span>
     </FindingLink>
@@ -77,7 +78,7 @@ export function UpdateRows({ item, isOpen }: { item: Item; isOpen: boolean }): R
   return (
     <tbody aria-label={cluster.name}>
       <tr className="whitespace-nowrap">
-        <th scope="row" className="max-w-64 font-medium">
+        <th scope="row" className="font-medium">
           <QueryLink
             set={{ open: isOpen ? "" : cluster.key }}
             aria-expanded={isOpen}
@@ -85,21 +86,27 @@ export function UpdateRows({ item, isOpen }: { item: Item; isOpen: boolean }): R
             className="flex items-center gap-1"
           >
             <Chevron aria-hidden className="size-4 shrink-0 text-muted" />
-            <span className="truncate">{cluster.name}</span>
+            <Wrapping>{cluster.name}</Wrapping>
           </QueryLink>
         </th>
         <td>
           <StateBadge state={view.state} tone={toneOf(item, faults)} />
         </td>
-        <td className="font-mono" title={releaseOf(item, String)}>
-          {releaseOf(item, shortened)}
+        <td className="min-w-44 font-mono text-xs whitespace-normal" title={releaseOf(item, String)}>
+          {releaseOf(item, shortened)
+            .split(/(?<=[→,] )/)
+            .map((part, index) => (
+              <span key={index} className="inline-block whitespace-pre">
+                {part}
+              </span>
+            ))}
         </td>
         <td className="tabular-nums">{typeof update?.minutes === "number" && duration(update.minutes)}</td>
         <td>{update?.operators && <Done parts={operatorParts(update.operators)} />}</td>
         <td>
           <Done parts={nodeParts(view.pools)} />
         </td>
-        <td className="w-full max-w-0 min-w-48">
+        <td className="w-full min-w-56">
           {steps[0] && <Cause finding={steps[0].finding} reason={view.reason} />}
         </td>
         <td className="text-muted">
@@ -109,7 +116,9 @@ export function UpdateRows({ item, isOpen }: { item: Item; isOpen: boolean }): R
       {isOpen && (
         <tr className="bg-transparent!">
           <td colSpan={COLUMNS.length}>
-            <Details cluster={cluster.key} view={view} steps={steps} />
+            <InView>
+              <Details cluster={cluster.key} view={view} steps={steps} />
+            </InView>
           </td>
         </tr>
       )}

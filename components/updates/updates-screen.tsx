@@ -3,7 +3,7 @@
 import { useSearchParams } from "next/navigation";
 import type { ReactNode } from "react";
 import { ScreenFrame } from "@/components/screen/screen-frame";
-import { TableHead } from "@/components/ui/table";
+import { TableBox, TableHead } from "@/components/ui/table";
 import type { Cell } from "@/lib/report/csv";
 import { causeFirst } from "@/lib/report/stories";
 import type { ViewItem } from "@/lib/report/views";
@@ -56,14 +56,14 @@ function UpdateTable({ items }: { items: ViewItem<"updates">[] }): ReactNode {
   const open =
     useSearchParams().get("open") ?? (items.length <= MOST_TO_OPEN_FIRST ? items[0]?.cluster.key : undefined);
   return (
-    <div className="panel relative max-xl:overflow-x-auto">
-      <table aria-label="Updates" className="data-table">
+    <TableBox className="panel">
+      <table aria-label="Updates" className="data-table [&>*>tr>*]:px-2">
         <TableHead columns={COLUMNS} />
         {items.map((item) => (
           <UpdateRows key={item.cluster.key} item={item} isOpen={item.cluster.key === open} />
         ))}
       </table>
-    </div>
+    </TableBox>
   );
 }
 

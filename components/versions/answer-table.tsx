@@ -4,8 +4,8 @@ import { CloudOff } from "lucide-react";
 import type { ReactNode } from "react";
 import { Badge } from "@/components/ui/badge";
 import { QueryLink } from "@/components/ui/query-link";
-import { TableHead } from "@/components/ui/table";
-import { Time } from "@/components/ui/text";
+import { TableBox, TableHead } from "@/components/ui/table";
+import { Time, Wrapping } from "@/components/ui/text";
 import { counted } from "@/lib/cluster/wording";
 import type { NodeAnswer } from "@/lib/report/nodes/answer";
 import type { NodeField } from "@/lib/report/nodes/question";
@@ -30,7 +30,7 @@ function Nodes({ nodes, names }: Item): ReactNode {
 }
 
 function Value({ item, field }: { item: Item; field: NodeField }): ReactNode {
-  if (item[field]) return <span className="font-mono text-xs wrap-anywhere">{item[field]}</span>;
+  if (item[field]) return <Wrapping className="font-mono text-xs">{item[field]}</Wrapping>;
   return item[field] === "" || item.nodes === 0 ? (
     <Absent />
   ) : (
@@ -42,7 +42,7 @@ function Value({ item, field }: { item: Item; field: NodeField }): ReactNode {
 export function AnswerTable({ items, asked }: { items: Item[]; asked: NodeField[] }): ReactNode {
   const fields = [...new Set<NodeField>([...asked, "release", "rhcos", "kernel"])];
   return (
-    <div className="panel max-xl:overflow-x-auto">
+    <TableBox className="panel">
       <table aria-label="Nodes" className="data-table [&_td]:align-top">
         <TableHead
           columns={["Cluster", "Pool", "Nodes", ...fields.map((field) => FIELD_LABELS[field]), "Captured"]}
@@ -56,10 +56,10 @@ export function AnswerTable({ items, asked }: { items: Item[]; asked: NodeField[
                   set={{ cluster: item.cluster.key, q: null, show: null, build: null, page: null }}
                   className="link font-medium"
                 >
-                  {item.cluster.name}
+                  <Wrapping>{item.cluster.name}</Wrapping>
                 </QueryLink>
               </td>
-              <td>{item.pool ?? <Absent />}</td>
+              <td>{item.pool ? <Wrapping least={16}>{item.pool}</Wrapping> : <Absent />}</td>
               <td className="tabular-nums">
                 <Nodes {...item} />
               </td>
@@ -80,6 +80,6 @@ export function AnswerTable({ items, asked }: { items: Item[]; asked: NodeField[
           ))}
         </tbody>
       </table>
-    </div>
+    </TableBox>
   );
 }

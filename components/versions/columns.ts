@@ -10,22 +10,21 @@ const byState: Order = (a, b) => ROW_STATES.indexOf(a.states[0]) - ROW_STATES.in
 export interface Column {
   key: string;
   label: string;
-  width: string;
   /** Orders one cluster's rows. The server sorts by a version, across all clusters. */
   order?: Order;
 }
 
 export const COLUMNS: Column[] = [
-  { key: "pool", label: "Pool", width: "", order: byName },
-  { key: "state", label: "State", width: "w-32", order: byState },
-  { key: "nodes", label: "Nodes", width: "w-20", order: (a, b) => (a.nodeCount ?? 0) - (b.nodeCount ?? 0) },
-  { key: "control-plane", label: "Control plane", width: "w-[7.6%]" },
-  { key: "requested", label: "Requested", width: "w-[7.6%]" },
-  { key: "reported", label: "Reported", width: "w-[7.6%]" },
-  { key: "build", label: "RHCOS", width: "w-[13.8%]" },
-  { key: "kernel", label: "Kernel", width: "w-[13.8%]" },
-  { key: "kubelet", label: "Kubelet", width: "w-[11%]" },
-  { key: "runtime", label: "Runtime", width: "w-[8.6%]" },
+  { key: "pool", label: "Pool", order: byName },
+  { key: "state", label: "State", order: byState },
+  { key: "nodes", label: "Nodes", order: (a, b) => (a.nodeCount ?? 0) - (b.nodeCount ?? 0) },
+  { key: "control-plane", label: "Control plane" },
+  { key: "requested", label: "Requested" },
+  { key: "reported", label: "Reported" },
+  { key: "build", label: "RHCOS" },
+  { key: "kernel", label: "Kernel" },
+  { key: "kubelet", label: "Kubelet" },
+  { key: "runtime", label: "Runtime" },
 ];
 
 export const DEFAULT_SORT = "state";

@@ -5,6 +5,7 @@ import { useSearchParams } from "next/navigation";
 import type { ReactNode } from "react";
 import { ClusterTitle, FindingLine } from "@/components/screen/cluster-panel";
 import { QueryLink } from "@/components/ui/query-link";
+import { InView, TableBox } from "@/components/ui/table";
 import { POOL_SORTS } from "@/lib/report/nodes/pool-order";
 import type { ViewItem } from "@/lib/report/views";
 import { type Column, COLUMNS, DEFAULT_SORT, sorted } from "./columns";
@@ -50,12 +51,17 @@ function ClusterRows({ item, sort, continues }: ClusterProps): ReactNode {
       {!continues && (
         <tr className="bg-page">
           <th scope="rowgroup" colSpan={COLUMNS.length}>
-            <ClusterTitle
-              cluster={{ ...cluster, version: [view.controlPlane, view.target].filter(Boolean).join(" → ") }}
-            />
-            {unplaced.map((finding) => (
-              <FindingLine key={finding.id} finding={finding} />
-            ))}
+            <InView>
+              <ClusterTitle
+                cluster={{
+                  ...cluster,
+                  version: [view.controlPlane, view.target].filter(Boolean).join(" → "),
+                }}
+              />
+              {unplaced.map((finding) => (
+                <FindingLine key={finding.id} finding={finding} />
+              ))}
+            </InView>
           </th>
         </tr>
       )}
@@ -75,16 +81,8 @@ function ClusterRows({ item, sort, continues }: ClusterProps): ReactNode {
 export function Matrix({ items }: { items: ViewItem<"versions">[] }): ReactNode {
   const sort = useSearchParams().get("sort") ?? DEFAULT_SORT;
   return (
-    <div className="panel max-xl:overflow-x-auto">
-      <table
-        aria-label="Version matrix"
-        className="data-table min-w-6xl table-fixed [&_:is(td,th)]:px-2 [&_td]:align-top"
-      >
-        <colgroup>
-          {COLUMNS.map(({ key, width }) => (
-            <col key={key} className={width} />
-          ))}
-        </colgroup>
+    <TableBox className="panel">
+      <table aria-label="Version matrix" className="data-table [&_:is(td,th)]:px-1.5 [&_td]:align-top">
         <thead>
           <tr className="[&>th]:static [&>th]:border-b-0 [&>th]:pb-0">
             <td colSpan={3} className="rounded-tl-lg bg-sunken" />
@@ -110,6 +108,6 @@ export function Matrix({ items }: { items: ViewItem<"versions">[] }): ReactNode 
           />
         ))}
       </table>
-    </div>
+    </TableBox>
   );
 }

@@ -6,7 +6,7 @@ import { compareNaturally } from "@/lib/release/version";
 import { type MatrixNode, type MatrixRow, RUNNING_FIELDS, type Tally } from "@/lib/versions/matrix/model";
 import { COLUMNS } from "./columns";
 import type { NarrowedRow } from "./narrow";
-import { Absent, Version } from "./values";
+import { Absent, type RunningField, Version } from "./values";
 
 const NODES_AT_A_TIME = 50;
 
@@ -14,22 +14,24 @@ const NODES_AT_A_TIME = 50;
 function NodeValue({
   text,
   tallies,
+  field,
   isBlamed,
 }: {
   text: string | null;
   tallies: Tally[];
+  field?: RunningField;
   isBlamed: boolean;
 }): ReactNode {
   if (text === null) return <Absent />;
   const { against, isWrong } = tallies.find((tally) => tally.text === text) ?? {};
-  return <Version value={{ text, against, isWrong: isWrong && isBlamed }} className="block truncate" />;
+  return <Version value={{ text, against, isWrong: isWrong && isBlamed }} field={field} />;
 }
 
 function NodeRow({ node, row, tint }: { node: MatrixNode; row: MatrixRow; tint: string }): ReactNode {
   return (
     <tr className={tint}>
       <th scope="row" colSpan={5} className="align-top font-normal">
-        <div className="flex flex-wrap items-baseline gap-x-2 pl-5">
+        <div className="flex flex-wrap items-baseline gap-x-2 pl-5 contain-inline-size">
           <span className="font-mono text-xs leading-5 wrap-anywhere">{node.name}</span>
           {node.isBlamed && (
             <span className="text-xs text-critical">
@@ -45,7 +47,7 @@ function NodeRow({ node, row, tint }: { node: MatrixNode; row: MatrixRow; tint: 
       </td>
       {RUNNING_FIELDS.map((field) => (
         <td key={field} className={field === "build" ? "border-l" : ""}>
-          <NodeValue text={node[field]} tallies={row.running[field]} isBlamed={node.isBlamed} />
+          <NodeValue field={field} text={node[field]} tallies={row.running[field]} isBlamed={node.isBlamed} />
         </td>
       ))}
     </tr>

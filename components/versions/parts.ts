@@ -16,7 +16,10 @@ function partsOf(text: string, against: string): Part[] {
 
 /** Leaves out the boilerplate of a nightly's name, and of a package's release. */
 function shortened(version: string): string {
-  return version.replace(/-0\.[a-z].*?\d{4}-(\d\d-\d\d)-\d{6}.*/, "…$1").replace(/\.rhaos\d.*/, "");
+  return version
+    .replace(/-0\.[a-z].*?\d{4}-(\d\d-\d\d)-\d{6}.*/, "…$1")
+    .replace(/\.(rhaos\d|p\d\.g).*/, "")
+    .replace("://", " ");
 }
 
 /** The parts of a version in its short form, unless that would hide how it differs. */

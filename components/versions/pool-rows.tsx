@@ -7,6 +7,8 @@ import { ConfigsLink } from "@/components/configs/configs-link";
 import { FindingLine } from "@/components/screen/cluster-panel";
 import { CommandLine } from "@/components/ui/command-line";
 import { QueryLink } from "@/components/ui/query-link";
+import { InView } from "@/components/ui/table";
+import { Wrapping } from "@/components/ui/text";
 import type { Finding } from "@/lib/cluster/check";
 import { type ClusterMatrix, type MatrixRow, RUNNING_FIELDS } from "@/lib/versions/matrix/model";
 import { COLUMNS } from "./columns";
@@ -27,7 +29,9 @@ function WideRow({ children }: { children: ReactNode }): ReactNode {
   return (
     <tr>
       <td colSpan={COLUMNS.length} className="pt-0">
-        <div className="pl-5">{children}</div>
+        <InView>
+          <div className="pl-5">{children}</div>
+        </InView>
       </td>
     </tr>
   );
@@ -54,16 +58,14 @@ function Expected({ row }: { row: MatrixRow }): ReactNode {
     if (!against || row.running[field].some((tally) => tally.text === against)) return null;
     return (
       <p key={field} className="text-muted">
-        Expected {field} <Version value={{ text: against, against: text }} />
+        Expected {field} <Version value={{ text: against, against: text }} field={field} />
       </p>
     );
   });
 }
 
 function Release({ text, against }: { text: string | null; against?: string | null }): ReactNode {
-  return (
-    <Tallies wraps total={null} tallies={text ? [{ text, count: 0, against: against ?? undefined }] : []} />
-  );
+  return <Tallies total={null} tallies={text ? [{ text, count: 0, against: against ?? undefined }] : []} />;
 }
 
 function NodeCount({ row: { nodeCount, wanted, nodes } }: { row: MatrixRow }): ReactNode {
@@ -108,18 +110,17 @@ export function PoolRows({ row, cluster, matrix: { controlPlane, target }, findi
             data-row
             set={{ open: toggled }}
             aria-expanded={isOpen}
-            title={row.name}
-            className="flex items-center gap-1 hover:text-accent"
+            className="flex gap-1 hover:text-accent"
           >
-            <Chevron aria-hidden className="size-4 shrink-0 text-muted" />
-            <span className="truncate">{row.name}</span>
+            <Chevron aria-hidden className="mt-0.5 size-4 shrink-0 text-muted" />
+            <Wrapping least={16}>{row.name}</Wrapping>
           </QueryLink>
         </th>
         <td title={row.note ?? undefined} className="leading-none">
           <StateBadge state={row.states[0]} findings={findings} />
           {isMoving && <ConfigsLink cluster={cluster} pool={row.name} />}
         </td>
-        <td className="tabular-nums">
+        <td className="whitespace-nowrap tabular-nums">
           <NodeCount row={row} />
         </td>
         <td className="text-muted">
@@ -129,11 +130,11 @@ export function PoolRows({ row, cluster, matrix: { controlPlane, target }, findi
           <Release text={row.requested} against={isPool && row.requested !== target ? controlPlane : null} />
         </td>
         <td>
-          <Tallies wraps tallies={row.reported} total={row.nodeCount} />
+          <Tallies tallies={row.reported} total={row.nodeCount} />
         </td>
         {RUNNING_FIELDS.map((field) => (
           <td key={field} className={field === "build" ? "border-l" : ""}>
-            <Tallies tallies={row.running[field]} total={row.nodeCount} />
+            <Tallies field={field} tallies={row.running[field]} total={row.nodeCount} />
           </td>
         ))}
       </tr>

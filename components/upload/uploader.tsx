@@ -1,7 +1,7 @@
 "use client";
 
 import { ShieldCheck } from "lucide-react";
-import { type ReactNode, useState } from "react";
+import { type ReactNode, useEffect, useEffectEvent, useState } from "react";
 import { Notice } from "@/components/ui/notice";
 import { WithCode } from "@/components/ui/text";
 import { DropZone } from "./drop-zone";
@@ -13,12 +13,14 @@ import { usePageDrop } from "./use-page-drop";
 import { useUpload } from "./use-upload";
 
 /** Takes input and opens the new snapshot. With `base`, that snapshot's Captures are part of the new one. */
-export function Uploader({ base }: { base?: string }): ReactNode {
+export function Uploader({ base, dropped }: { base?: string; dropped?: Promise<PickedFile[]> }): ReactNode {
   const upload = useUpload(base);
   const { state } = upload;
   const [review, setReview] = useState(false);
   const start = (files: PickedFile[] | Promise<PickedFile[]>): void => void upload.start(files, review);
   const isOver = usePageDrop((transfer) => start(droppedFiles(transfer)));
+  const startDropped = useEffectEvent(start);
+  useEffect(() => dropped && startDropped(dropped), [dropped]);
   return (
     <div className="@container flex flex-col gap-2">
       {/* Hidden and not removed, so that pasted text outlasts a refusal. */}

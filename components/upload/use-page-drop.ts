@@ -7,12 +7,13 @@ const takers = new Set<AbortController>();
  * Takes files that are dropped anywhere on the page, where a near miss would make the browser leave it.
  * Says whether some are being dragged over it.
  */
-export function usePageDrop(onDrop: (transfer: DataTransfer) => void): boolean {
+export function usePageDrop(onDrop: (transfer: DataTransfer) => void, onDragOver?: () => void): boolean {
   const [isOver, setOver] = useState(false);
   const handle = useEffectEvent((event: DragEvent, isTaker: boolean) => {
     if (!event.dataTransfer?.types.includes("Files")) return;
     event.preventDefault();
     setOver(isTaker && event.type === "dragover");
+    if (isTaker && event.type === "dragover") onDragOver?.();
     if (isTaker && event.type === "drop") onDrop(event.dataTransfer);
   });
   useEffect(() => {

@@ -18,6 +18,7 @@ import { type Finding, type Subject, qualifiedName, SCREEN_LABELS } from "@/lib/
 import { groupBy } from "@/lib/cluster/group-by";
 import { type Step, storiesOf } from "@/lib/report/stories";
 import type { ClusterHeading } from "@/lib/report/views";
+import { AcknowledgementPanel } from "./acknowledgement-panel";
 import { EvidenceList } from "./evidence-list";
 import { StoryList } from "./story";
 import { WhoElse } from "./who-else";
@@ -85,6 +86,7 @@ function Proof({
             <WhoElse check={finding.check} />
           </div>
         </div>
+        <AcknowledgementPanel id={finding.id} />
         {story.length > 1 && (
           <Section title="Cause and effect">
             <StoryList steps={story} current={finding.id} />

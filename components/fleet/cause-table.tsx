@@ -2,8 +2,10 @@
 
 import { keepPreviousData } from "@tanstack/react-query";
 import type { ReactNode } from "react";
+import { useSnapshotId } from "@/components/context/address";
+import { AcknowledgeButton } from "@/components/findings/acknowledge-button";
+import { AcknowledgedBadge, AcknowledgedNote, FindingBadge } from "@/components/findings/acknowledged";
 import { FindingLink } from "@/components/findings/finding-link";
-import { SeverityBadge } from "@/components/ui/badge";
 import { FoldedList } from "@/components/ui/folded-list";
 import { QueryLink } from "@/components/ui/query-link";
 import { listCauses } from "@/lib/api/endpoints/fleet";
@@ -19,11 +21,12 @@ const MOST = 100;
 const NAMED = 3;
 
 function CauseRow({ cause, words }: { cause: FleetCause; words: string }): ReactNode {
+  const isLatest = useSnapshotId() === "latest";
   const named = cause.examples.slice(0, NAMED);
   const left = cause.clusters - named.length;
   return (
     <div className="flex flex-wrap items-center gap-x-3 gap-y-0.5 px-2 py-1">
-      <SeverityBadge severity={cause.severity} />
+      <FindingBadge finding={cause} />
       <span className="min-w-0 font-medium wrap-anywhere" title={cause.summary}>
         {words}
       </span>
@@ -46,6 +49,23 @@ function CauseRow({ cause, words }: { cause: FleetCause; words: string }): React
         ))}
         {left > 0 && ` and ${left.toLocaleString("en")} more`}
       </span>
+      {cause.acknowledged ? (
+        <AcknowledgedNote {...cause.acknowledged} />
+      ) : (
+        <>
+          {cause.acknowledgedClusters > 0 && (
+            <AcknowledgedBadge>acknowledged in {cause.acknowledgedClusters}</AcknowledgedBadge>
+          )}
+          {isLatest && (
+            <AcknowledgeButton
+              cause={cause.causeId}
+              look="quiet"
+              className="h-5!"
+              aria-label={`Acknowledge ${words}`}
+            />
+          )}
+        </>
+      )}
     </div>
   );
 }

@@ -1,11 +1,20 @@
 import { call } from "@/lib/api/client";
 import { listClusters } from "@/lib/api/endpoints/fleet";
+import { splitAcknowledged } from "@/lib/report/acknowledgements";
 import type { Cell } from "@/lib/report/csv";
 import type { FleetCluster } from "@/lib/report/fleet";
 import { tagLabel } from "@/lib/report/tag-label";
 import type { ListQuery } from "./fleet-query";
 
 const LIMIT = 500;
+
+/** A line for each acknowledged finding, in the same order in every such column. */
+function marks(part: "check" | "by" | "reason" | "ticket" | "until"): (cluster: FleetCluster) => Cell {
+  return ({ findings }) =>
+    splitAcknowledged(findings)
+      .acknowledged.map(({ check, acknowledged }) => ({ check, ...acknowledged })[part] ?? "")
+      .join("\n");
+}
 
 const COLUMNS: Record<string, (cluster: FleetCluster) => Cell> = {
   cluster: (each) => each.name,
@@ -33,6 +42,11 @@ const COLUMNS: Record<string, (cluster: FleetCluster) => Cell> = {
   "old upload": (each) => each.old ?? false,
   departure: (each) => each.departure?.reason ?? null,
   departed: (each) => each.departure?.at ?? null,
+  acknowledged: marks("check"),
+  "acknowledged by": marks("by"),
+  "acknowledged because": marks("reason"),
+  "acknowledged until": marks("until"),
+  ticket: marks("ticket"),
 };
 
 /** Every page of the view. */

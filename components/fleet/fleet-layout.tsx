@@ -23,10 +23,18 @@ import type { FleetOverview } from "@/lib/report/fleet";
 import { ShareButton } from "./share-button";
 import { Welcome } from "./welcome";
 
-function headline({ total, urgencies }: FleetOverview): string {
+function headline({ total, urgencies, acknowledged }: FleetOverview): string {
   if (total === 0) return "No cluster is in the fleet";
   const affected = SEVERITIES.reduce((sum, severity) => sum + urgencies[severity], 0);
-  if (affected > 0) return `Findings in ${affected.toLocaleString("en")} of ${counted(total, "cluster")}`;
+  const share = (clusters: number): string =>
+    `${clusters.toLocaleString("en")} of ${counted(total, "cluster")}`;
+  const open = affected - acknowledged.clusters;
+  const more =
+    acknowledged.clusters > 0
+      ? `, and acknowledged ones in ${acknowledged.clusters.toLocaleString("en")} more`
+      : "";
+  if (open > 0) return `Findings in ${share(open)}${more}`;
+  if (affected > 0) return `Only acknowledged findings, in ${share(affected)}`;
   return `No findings in ${urgencies.unchecked > 0 ? "what could be checked of " : ""}${counted(total, "cluster")}`;
 }
 
@@ -68,7 +76,16 @@ function FleetTabs(): ReactNode {
   const carried = new URLSearchParams([...useSearchParams()].filter(([name]) => name === "q"));
   const query = carried.size > 0 ? `?${carried}` : "";
   const screens = SCREENS.map((screen) => ({ href: `/${screen}${query}`, label: SCREEN_LABELS[screen] }));
-  return <Tabs label="Fleet" tabs={[{ href: `/${query}`, label: "Clusters" }, ...screens]} />;
+  return (
+    <Tabs
+      label="Fleet"
+      tabs={[
+        { href: `/${query}`, label: "Clusters" },
+        ...screens,
+        { href: "/acknowledged", label: "Acknowledged" },
+      ]}
+    />
+  );
 }
 
 function OutdatedNotice({ clusters }: { clusters: number }): ReactNode {

@@ -5,11 +5,13 @@ import Link from "next/link";
 import type { ReactNode } from "react";
 import { useSnapshotId } from "@/components/context/address";
 import { clusterHref } from "@/components/context/links";
+import { AcknowledgedBadge } from "@/components/findings/acknowledged";
 import { FindingLink } from "@/components/findings/finding-link";
 import { Badge, SeverityBadge } from "@/components/ui/badge";
 import { counted, duration, utc } from "@/lib/cluster/wording";
 import { SUPPORT_SOURCE, supportDates } from "@/lib/release/support";
-import type { FleetCluster } from "@/lib/report/fleet";
+import { describeAcknowledged, splitAcknowledged } from "@/lib/report/acknowledgements";
+import type { FleetCluster, OpenFinding } from "@/lib/report/fleet";
 import { tagLabel } from "@/lib/report/tag-label";
 
 export const ROW_HEIGHT = 27;
@@ -19,6 +21,9 @@ const NONE = <span className="font-sans text-muted">–</span>;
 function partOfNodes({ nodes, uncollectedNodes }: FleetCluster): string | undefined {
   return uncollectedNodes ? `${nodes - uncollectedNodes} of ${counted(nodes, "node")} collected` : undefined;
 }
+
+const withMark = (text: string, { acknowledged }: OpenFinding): string =>
+  acknowledged ? `${text}\n${describeAcknowledged(acknowledged)}` : text;
 
 function Findings({ cluster, href }: { cluster: FleetCluster; href: string }): ReactNode {
   if (cluster.departure)
@@ -30,7 +35,8 @@ function Findings({ cluster, href }: { cluster: FleetCluster; href: string }): R
         {withoutZone(cluster.departure.at)}
       </span>
     );
-  const [worst, ...others] = cluster.findings;
+  const { open, acknowledged } = splitAcknowledged(cluster.findings);
+  const [worst, ...others] = [...open, ...acknowledged];
   if (!worst) {
     if (cluster.urgency === "clear") return <Badge tone="ok">none</Badge>;
     return (
@@ -43,15 +49,23 @@ function Findings({ cluster, href }: { cluster: FleetCluster; href: string }): R
   }
   return (
     <span className="flex items-center gap-2">
-      <FindingLink finding={worst} title={worst.summary} className="group flex min-w-0 items-center gap-2">
-        <SeverityBadge severity={worst.severity} />
+      <FindingLink
+        finding={worst}
+        title={withMark(worst.summary, worst)}
+        className="group flex min-w-0 items-center gap-2"
+      >
+        {worst.acknowledged ? (
+          <AcknowledgedBadge>acknowledged</AcknowledgedBadge>
+        ) : (
+          <SeverityBadge severity={worst.severity} />
+        )}
         <span className="truncate font-mono text-xs group-hover:underline">{worst.check}</span>
       </FindingLink>
       {others.length > 0 && (
         <Link
           prefetch={false}
           href={href}
-          title={others.map(({ check }) => check).join("\n")}
+          title={others.map((each) => withMark(each.check, each)).join("\n")}
           className="link text-xs"
         >
           +{others.length}

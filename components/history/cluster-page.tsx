@@ -5,9 +5,9 @@ import Link from "next/link";
 import { useParams } from "next/navigation";
 import type { ReactNode } from "react";
 import { useLiveFleet } from "@/components/context/use-live-fleet";
+import { AcknowledgedNote, FindingBadge } from "@/components/findings/acknowledged";
 import { FindingLink } from "@/components/findings/finding-link";
 import { LatestFindingDrawer } from "@/components/findings/latest-finding-drawer";
-import { SeverityBadge } from "@/components/ui/badge";
 import { buttonClass } from "@/components/ui/button";
 import { CsvButton } from "@/components/ui/csv-button";
 import { Notice } from "@/components/ui/notice";
@@ -125,7 +125,7 @@ function LatestState({ cluster, standing }: { cluster: FleetCluster; standing?: 
                 finding={finding}
                 className="flex items-start gap-x-3 px-3 py-2 hover:bg-sunken/60 max-sm:flex-wrap"
               >
-                <SeverityBadge severity={finding.severity} />
+                <FindingBadge finding={finding} />
                 <span className="min-w-0 grow font-medium wrap-anywhere">{finding.summary}</span>
                 {finding.since && (
                   <span className="whitespace-nowrap text-muted">
@@ -133,6 +133,11 @@ function LatestState({ cluster, standing }: { cluster: FleetCluster; standing?: 
                   </span>
                 )}
               </FindingLink>
+              {finding.acknowledged && (
+                <div className="px-3 pb-2">
+                  <AcknowledgedNote {...finding.acknowledged} />
+                </div>
+              )}
             </li>
           ))}
           {cluster.unchecked > 0 && (

@@ -2,6 +2,7 @@ import { z } from "zod";
 import { SUPPORT_PHASES } from "@/lib/release/support";
 import { type FleetCluster, type FleetOverview, type SearchHit, URGENCIES } from "@/lib/report/fleet";
 import { DEPARTURE_REASONS, OLD_AFTER_DAYS } from "@/lib/report/standing";
+import { markSchema } from "./acknowledgement-schema";
 import { clusterSchema, findingSchema, operatorTagsShape, type SchemaOfAll } from "./report-schema";
 
 const text = z.string();
@@ -50,7 +51,7 @@ const cluster = z
       .array(
         findingSchema
           .pick({ id: true, check: true, causeId: true, severity: true, summary: true })
-          .extend({ since }),
+          .extend({ since, acknowledged: markSchema.optional() }),
       )
       .describe("The worst first"),
     since: textOrNull,
@@ -64,6 +65,9 @@ const hit = cluster.extend({
 const overview = z.object({
   total: count,
   urgencies: z.record(urgency, count).describe("How many clusters have each urgency"),
+  acknowledged: z
+    .object({ findings: count, clusters: count })
+    .describe("How many findings are acknowledged, and how many clusters have no other"),
   versions: z
     .array(z.object({ version: text, clusters: count, withFindings: count }))
     .describe("The oldest first"),

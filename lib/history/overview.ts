@@ -2,7 +2,7 @@ import { SEVERITIES } from "@/lib/cluster/check";
 import { groupBy } from "@/lib/cluster/group-by";
 import { type FleetOverview, URGENCIES } from "@/lib/report/fleet";
 import { trendOf } from "@/lib/report/trend";
-import { loadSpans, tallyFleet } from "@/lib/store/fleet/counts";
+import { countAcknowledged, loadSpans, tallyFleet } from "@/lib/store/fleet/counts";
 import type { Database } from "@/lib/store/tables";
 import { loadStaleness } from "./stale";
 
@@ -22,6 +22,7 @@ export async function loadOverview(db: Database, scope: string): Promise<FleetOv
     urgencies: Object.fromEntries(
       URGENCIES.map((urgency, index) => [urgency, sum(spread.filter((row) => row.urgency === index))]),
     ) as FleetOverview["urgencies"],
+    acknowledged: await countAcknowledged(db, scope),
     versions: [...byVersion].flatMap(([version, rows]) =>
       version === null
         ? []

@@ -26,7 +26,7 @@ const UNTIL = /^(\d{4}-\d\d-\d\d)(?:[Tt ](\d\d:\d\d(?::\d\d(?:\.\d{1,9})?)?) ?(Z
 
 /** A date lasts to its end. It is in UTC, as is a time that names no zone. */
 function instantOf(text: string): string | undefined {
-  const [, day, time = "23:59:59.999", zone = "Z"] = UNTIL.exec(text) ?? [];
+  const [, day, time = "23:59:59.999", zone = "Z"] = UNTIL.exec(text.replaceAll("/", "-")) ?? [];
   const instant = new Date(`${day}T${time}${zone === "UTC" ? "Z" : zone}`);
   // Date would take 30 February for a day in March.
   const isReal = z.iso.date().safeParse(day).success && instant.getUTCFullYear() <= 9999;

@@ -2,6 +2,7 @@
 import { type Severity, SEVERITIES } from "@/lib/cluster/check";
 import type { OperatorTags } from "@/lib/mcs-hash/tags";
 import type { Support, SupportPhase } from "@/lib/release/support";
+import type { Mark } from "./acknowledgements";
 import type { FindingHeadline } from "./cluster-state";
 import type { ReportCluster } from "./report";
 import type { Departure, FLEET_STATES } from "./standing";
@@ -62,6 +63,7 @@ export interface ClusterDetails
 }
 
 export interface OpenFinding extends FindingHeadline {
+  acknowledged?: Mark;
   /** The capture time from which it has been there without a break. */
   since: string | null;
 }
@@ -95,6 +97,10 @@ export interface SearchHit extends FleetCluster {
 export interface FleetCause extends Pick<OpenFinding, "check" | "severity" | "summary" | "since"> {
   causeId: string;
   clusters: number;
+  /** In how many of them all its findings are acknowledged. */
+  acknowledgedClusters: number;
+  /** That of the first example, if it is acknowledged in them all. */
+  acknowledged?: Mark;
   /** A few of them, the worst first. */
   examples: { key: string; name: string; findingId: string }[];
 }
@@ -109,6 +115,8 @@ export interface FleetOverview {
   total: number;
   /** How many clusters have each urgency. */
   urgencies: Record<Urgency, number>;
+  /** How many findings are acknowledged, and how many clusters have no other. `urgencies` counts them too. */
+  acknowledged: { findings: number; clusters: number };
   /** The oldest first. */
   versions: { version: string; clusters: number; withFindings: number }[];
   checks: { check: string; clusters: number }[];

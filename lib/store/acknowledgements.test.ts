@@ -52,6 +52,7 @@ onBothStores((newStore) => {
     expect(await table(db)).toEqual(["c", "b*", "a*", "0", "late"]);
     expect(await loadOverview(db, "latest")).toMatchObject({
       urgencies: { critical: 2, clear: 2 },
+      acknowledged: { findings: 2, clusters: 1 },
     });
     const labels = `{check="${SKEW}",severity="critical",cluster="a",cluster_key="id-a",kind="live"} 1\n`;
     expect(await scrape(db)).toContain(`skewscope_open_findings${labels}`);

@@ -4,6 +4,7 @@ import { SUPPORT_PHASES } from "@/lib/release/support";
 import { parseVersion } from "@/lib/release/version";
 import { FLEET_SORTS, VERSION_HOLDERS } from "@/lib/report/fleet";
 import { FLEET_STATES } from "@/lib/report/standing";
+import { markSchema } from "../acknowledgement-schema";
 import { endpoint, pageQuery, userText } from "../endpoint";
 import {
   clusterHeadingSchema,
@@ -73,6 +74,13 @@ export const listCauses = endpoint({
         causeId: z.string(),
         since: z.string().nullable(),
         clusters: z.number().int(),
+        acknowledgedClusters: z
+          .number()
+          .int()
+          .describe("In how many of them all its findings are acknowledged"),
+        acknowledged: markSchema
+          .optional()
+          .describe("That of the first example, if it is acknowledged in them all"),
         examples: z
           .array(z.object({ key: z.string(), name: z.string(), findingId: z.string() }))
           .describe("Up to five of its clusters, the worst first"),

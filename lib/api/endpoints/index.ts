@@ -1,5 +1,6 @@
 import type { Endpoint } from "../endpoint";
 import * as access from "./access";
+import * as acknowledgements from "./acknowledgements";
 import * as builds from "./builds";
 import * as catalogue from "./catalogue";
 import * as changes from "./changes";
@@ -31,6 +32,7 @@ const FILES = [
   nodes,
   plan,
   decisions,
+  acknowledgements,
   // One line for each file of this folder.
 ];
 

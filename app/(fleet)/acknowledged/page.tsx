@@ -1,0 +1,1 @@
+export { AcknowledgementsPage as default } from "@/components/acknowledgements/acknowledgements-page";

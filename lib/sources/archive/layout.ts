@@ -71,7 +71,7 @@ function placeInNamespace(tree: string, [namespace = "", ...parts]: string[]): P
     const pod = OPERATOR_POD.exec(first === "pods" ? second : file)?.[0];
     const isCurrent = first === "pods" ? file === "current.log" : !file.endsWith("-previous.log");
     if (pod && isCurrent) return { role: "operator-log", tree, namespace, pod };
-    const writer = MACHINE_CONFIG_LOG.exec(parts.join("/"))?.[1];
+    const writer = second.startsWith("machine-config-") && MACHINE_CONFIG_LOG.exec(parts.join("/"))?.[1];
     return writer ? { role: "machine-config-log", tree, namespace, pod: writer } : { role: "resource", tree };
   }
   if (parts.length === 1 && withoutExtension(file) === namespace)

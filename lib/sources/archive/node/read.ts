@@ -1,4 +1,4 @@
-import { createReadStream, type Dirent, readdirSync, type Stats, statSync } from "node:fs";
+import { closeSync, type Dirent, openSync, readdirSync, readSync, type Stats, statSync } from "node:fs";
 import { open } from "node:fs/promises";
 import { dirname, relative, resolve, sep } from "node:path";
 import { getSystemErrorMap } from "node:util";
@@ -16,11 +16,19 @@ function reasonOf(error: unknown): string {
   return getSystemErrorMap().get(errno)?.[1] ?? message;
 }
 
+const scratch = Buffer.allocUnsafe(2 ** 20);
+
+/** A stream for each of a folder's many small files would cost as much as parsing them. */
 async function* fileBytes(file: string): Bytes {
+  let descriptor: number | undefined;
   try {
-    yield* createReadStream(file, { highWaterMark: 2 ** 20 });
+    descriptor = openSync(file, "r");
+    for (let length; (length = readSync(descriptor, scratch)) > 0;)
+      yield Buffer.from(scratch.subarray(0, length));
   } catch (error) {
     throw new DamagedError(reasonOf(error));
+  } finally {
+    if (descriptor !== undefined) closeSync(descriptor);
   }
 }
 

@@ -37,10 +37,11 @@ export function isTarHeader(block: Uint8Array): boolean {
   if (block.length < TAR_BLOCK) return false;
   const words = new DataView(block.buffer, block.byteOffset, TAR_BLOCK);
   let sum = 8 * 0x20;
-  // Four bytes at a time, and most of a header is zeros.
   for (let index = 0; index < TAR_BLOCK; index += 4) {
-    if (index === 148 || index === 152) continue;
-    for (let word = words.getInt32(index); word !== 0; word >>>= 8) sum += word & 0xff;
+    const word = words.getInt32(index);
+    // Most of a header is zeros.
+    if (word === 0 || index === 148 || index === 152) continue;
+    sum += (word >>> 24) + ((word >> 16) & 0xff) + ((word >> 8) & 0xff) + (word & 0xff);
   }
   return sum === numberAt(block, 148, 8) && block.includes(0);
 }

@@ -8,6 +8,9 @@ const DESCRIPTOR = { signature: 0x08074b50, bytes: 16 };
 const SIZE_FOLLOWS_DATA = 0b1000;
 const STORED = 0;
 const STEP = 2 ** 16;
+const READ_AHEAD = 2 * STEP;
+
+const decoder = new TextDecoder();
 
 async function viewAt(file: Seekable, offset: number, length: number): Promise<DataView> {
   const bytes = await file.read(offset, length);
@@ -31,13 +34,28 @@ async function endByDescriptor(file: Seekable, start: number): Promise<number> {
   return Infinity;
 }
 
+/** Reads ahead, so that each small header is not a read of its own. */
+function buffered(file: Seekable): Seekable {
+  let held: { start: number; bytes: Uint8Array } = { start: 0, bytes: new Uint8Array() };
+  return {
+    ...file,
+    async read(offset, length) {
+      const end = Math.min(offset + length, file.size);
+      if (offset < held.start || end > held.start + held.bytes.length)
+        held = { start: offset, bytes: await file.read(offset, length + READ_AHEAD) };
+      return held.bytes.subarray(offset - held.start, end - held.start);
+    },
+  };
+}
+
 /** The files that are whole, from the start of the zip. */
-export async function* salvageZip(file: Seekable): AsyncGenerator<Entry> {
+export async function* salvageZip(zip: Seekable): AsyncGenerator<Entry> {
+  const file = buffered(zip);
   for (let offset = 0; offset + HEADER.bytes <= file.size;) {
     const header = await viewAt(file, offset, HEADER.bytes);
     if (header.getUint32(0, true) !== HEADER.signature) return;
     const nameLength = header.getUint16(26, true);
-    const path = new TextDecoder().decode(await file.read(offset + HEADER.bytes, nameLength));
+    const path = decoder.decode(await file.read(offset + HEADER.bytes, nameLength));
     const start = offset + HEADER.bytes + nameLength + header.getUint16(28, true);
     const hasDescriptor = (header.getUint16(6, true) & SIZE_FOLLOWS_DATA) !== 0;
     const end = hasDescriptor ? await endByDescriptor(file, start) : start + header.getUint32(18, true);

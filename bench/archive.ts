@@ -34,8 +34,8 @@ const [check, tar, other] = await medians(7, [
   () => timeTar(sample),
   () => (omc ? timeOmc(omc, sample) : 0),
 ]);
-ratio(`${label}: check / tar xzf`, check, tar, 1.5);
-if (omc) ratio(`${label}: tar and omc / tar xzf`, other, tar);
+ratio(`${label}: check / tar xzf`, check, tar, 1.2);
+if (omc) ratio(`${label}: check / tar xzf and omc`, check, other);
 
 const browser = await startBrowser();
 try {

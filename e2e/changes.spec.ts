@@ -3,12 +3,12 @@ import Sqlite from "better-sqlite3";
 import { captureOf } from "../lib/capture/capture";
 import { hostedCluster, nodePool, root } from "../test/builders";
 import { startServer } from "../test/server";
-import { expect, expectAccessible, test as shared } from "./fixtures";
+import { expect, expectAccessible, expectToFit, test as shared } from "./fixtures";
 
 /** One story on one server: each test goes on from the fleet that the one before left. */
 let own: Awaited<ReturnType<typeof startServer>>;
 // eslint-disable-next-line no-empty-pattern -- Playwright reads a fixture's needs from this pattern.
-const test = shared.extend({ baseURL: ({}, use) => use(own.url) });
+const test = shared.extend({ baseURL: ({}, use) => use(own?.url) });
 test.describe.configure({ mode: "serial" });
 test.use({ permissions: ["clipboard-read", "clipboard-write"] });
 
@@ -48,6 +48,7 @@ test("the week's changes are grouped, copied, and lead to the proof of what was 
   await expect(section("Updates finished")).toContainText("4.18.11 pool");
   await section("Fixed").locator("summary").click();
   await expectAccessible(page);
+  await expectToFit(page);
 
   await page.getByRole("button", { name: "Copy for Slack" }).click();
   const text = await copied(page);
@@ -75,6 +76,7 @@ test("Compare picks by cluster and time, and copied links keep their pulls", asy
   await page.keyboard.press("Enter");
   await expect(page).toHaveURL(new RegExp(`to=${second.id}&from=${first.id}`));
   await expect(page.getByRole("region", { name: "Findings" })).toContainText("shopfixed");
+  await expectToFit(page);
   await page.getByRole("button", { name: "Copy link" }).click();
   await expect.poll(() => Promise.all([first, second, third].map(isPinned))).toEqual([true, true, false]);
 

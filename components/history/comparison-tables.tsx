@@ -31,12 +31,13 @@ function Table<Row>({ title, empty, rows, columns }: Props<Row>): ReactNode {
       title={title}
       aside={rows.length > 0 && <CsvButton name={title.toLowerCase().replaceAll(" ", "-")} rows={csv} />}
     >
-      <div className="panel max-lg:overflow-x-auto">
+      <div className="panel">
         {rows.length === 0 ? (
           <p className="px-3 py-2 text-muted">{empty}</p>
         ) : (
-          <table className="data-table min-w-3xl table-fixed wrap-anywhere">
-            <thead>
+          // On a narrow screen each row is a few lines of text, since four columns do not fit.
+          <table className="data-table table-fixed wrap-anywhere">
+            <thead className="max-lg:hidden">
               <tr>
                 {columns.map(({ label, width }) => (
                   <th key={label} className={width}>
@@ -47,9 +48,15 @@ function Table<Row>({ title, empty, rows, columns }: Props<Row>): ReactNode {
             </thead>
             <tbody>
               {rows.slice(0, shown).map((row, index) => (
-                <tr key={index} className="align-top">
-                  {columns.map(({ label, text, draw = text }) => (
-                    <td key={label}>{draw(row)}</td>
+                <tr
+                  key={index}
+                  className="align-top max-lg:flex max-lg:flex-wrap max-lg:gap-x-3 max-lg:px-3 max-lg:py-1.5 max-lg:not-last:border-b max-lg:*:border-0! max-lg:*:p-0! max-lg:*:first:font-medium"
+                >
+                  {columns.map(({ label, width, text, draw = text }) => (
+                    <td key={label} className="max-lg:min-w-0">
+                      {!width && <span className="text-muted lg:hidden">{label}: </span>}
+                      {draw(row)}
+                    </td>
                   ))}
                 </tr>
               ))}

@@ -1,11 +1,13 @@
 // Reads from the lasting record what changed in a period.
-import { type Changes, changesDuring, type Period, type Run, type VersionFact } from "@/lib/report/changes";
+import { setImmediate } from "node:timers/promises";
+import { type Changes, findingChanges, type Period, type Run, type VersionFact } from "@/lib/report/changes";
 import { CHECKS } from "@/lib/report/checks";
+import { VersionTally } from "@/lib/report/version-changes";
 import {
   findFirstVersion,
   forgetOldVersions,
   listRecordGaps,
-  listVersionsDuring,
+  readVersionsDuring,
 } from "@/lib/store/fleet/cluster-versions";
 import { listOpenFindings } from "@/lib/store/fleet/open-findings";
 import { listOrigins } from "@/lib/store/fleet/origins";
@@ -56,6 +58,24 @@ async function coverageOf(db: Database): Promise<Pick<Changes, "completeFrom" | 
   };
 }
 
+async function tallyVersions(db: Database, { from, to }: Period, limit: number): Promise<VersionTally> {
+  const tally = new VersionTally(from, limit);
+  for await (const rows of readVersionsDuring(db, from, to)) {
+    for (const { cluster_key, name, at, presence, version, pools } of rows)
+      tally.add({
+        cluster: cluster_key,
+        clusterName: name,
+        at,
+        presence,
+        version,
+        pools: JSON.parse(pools) as VersionFact["pools"],
+      });
+    // SQLite blocks this thread, so other requests get a turn.
+    await setImmediate();
+  }
+  return tally;
+}
+
 export async function loadChanges(db: Database, period: Period, limit: number): Promise<Changes> {
   const { from, to } = period;
   const open = (await listOpenFindings(db)).map((row): Run => ({
@@ -70,20 +90,14 @@ export async function loadChanges(db: Database, period: Period, limit: number): 
     unchecked: row.unchecked === 1 || undefined,
   }));
   const past = await listRunsDuring(db, from, to);
-  const facts = (await listVersionsDuring(db, from, to)).map(
-    ({ cluster_key, name, at, presence, version, pools }): VersionFact => ({
-      cluster: cluster_key,
-      clusterName: name,
-      at,
-      presence,
-      version,
-      pools: JSON.parse(pools) as VersionFact["pools"],
-    }),
-  );
+  const versions = await tallyVersions(db, period, limit);
+  const listing = { limit, titleOf, firstSeen: (key: string) => versions.firstSeen(key) };
   const openIds = new Set(open.map(({ id }) => id));
   const { isStale } = await loadStaleness(db, LATEST);
   return {
-    ...changesDuring(period, [...open, ...past.filter(isExplained).map(runOf)], facts, { limit, titleOf }),
+    ...period,
+    ...findingChanges([...open, ...past.filter(isExplained).map(runOf)], period, listing),
+    ...versions.result(),
     ...(await coverageOf(db)),
     unexplained: past.filter((row) => !isExplained(row) && row.until <= to && !openIds.has(row.finding_id))
       .length,

@@ -9,8 +9,9 @@ import {
   markFilled,
   saveVersions,
 } from "@/lib/store/fleet/cluster-versions";
+import { loadRows } from "@/lib/store/fleet/former";
 import { changeFleet } from "@/lib/store/fleet/lock";
-import { listOpenFindings, loadLatestClusters } from "@/lib/store/fleet/open-findings";
+import { listOpenFindings } from "@/lib/store/fleet/open-findings";
 import { deletePastFindings, type Ended, listRuns, savePastFindings } from "@/lib/store/fleet/past-findings";
 import { listSightedKeys, loadHistories, type Sighting } from "@/lib/store/fleet/sightings";
 import type { PastFindingsTable } from "@/lib/store/fleet/tables";
@@ -96,25 +97,29 @@ async function addEndings(db: Database, replayed: Ended[]): Promise<void> {
 export async function replayClusters(db: Database, keys: string[]): Promise<void> {
   const rulesOf = rulesLookup(db);
   for (const batch of inBatches(keys, CLUSTERS_AT_ONCE)) {
-    const [shown, recorded] = [await loadLatestClusters(db, batch), await loadLastVersions(db, batch)];
+    const rows = new Map((await loadRows(db, batch)).map((row) => [row.cluster_key, row]));
+    const recorded = await loadLastVersions(db, batch);
     const sinceOf = new Map(
       (await listOpenFindings(db, batch)).map((row) => [row.finding_id, row.since ?? ""]),
     );
     const [versions, ended]: [ClusterVersionsTable[], Ended[]] = [[], []];
     for (const [key, newestFirst] of await loadHistories(db, batch)) {
+      const row = rows.get(key);
+      if (row?.departure === "merged") continue;
+      const shownIn = row?.departure === "left" ? undefined : row?.snapshot_id;
       // A sighting that is newer than the one shown was too partial to take its place.
       const start = Math.max(
         0,
-        newestFirst.findIndex(({ snapshotId }) => snapshotId === shown.get(key)?.snapshot_id),
+        newestFirst.findIndex(({ snapshotId }) => snapshotId === shownIn),
       );
       const [last, ...earlier] = newestFirst.slice(start).filter(({ seenAt }) => seenAt !== "");
       if (!last || (!last.live && !last.state)) continue;
       const steps = [last, ...earlier.filter(({ live, state }) => live || state)].reverse();
-      const told = await replay(steps, (shown.get(key) ?? recorded.get(key))?.name ?? key, rulesOf);
-      const withdrawn = told.open.filter(({ finding }) => shown.has(key) && !sinceOf.has(finding.id));
+      const told = await replay(steps, (row ?? recorded.get(key))?.name ?? key, rulesOf);
+      const withdrawn = told.open.filter(({ finding }) => row && !row.departure && !sinceOf.has(finding.id));
       versions.push(...told.versions);
       ended.push(
-        ...told.ended.filter((row) => (sinceOf.get(row.finding_id) ?? row.until) >= row.until),
+        ...told.ended.filter(({ finding_id, until }) => (sinceOf.get(finding_id) ?? until) >= until),
         ...withdrawn.map((each) => end(each, last, "withdrawn")),
       );
     }

@@ -9,13 +9,13 @@ import {
   loadLastVersions,
   saveVersions,
 } from "@/lib/store/fleet/cluster-versions";
+import { loadRows } from "@/lib/store/fleet/former";
 import { loadShown, type Shown } from "@/lib/store/fleet/latest-rows";
-import { listOpenFindings, loadLatestClusters } from "@/lib/store/fleet/open-findings";
+import { listOpenFindings } from "@/lib/store/fleet/open-findings";
 import {
   deletePastFindings,
   type Ended,
   forgetEndingsFrom,
-  forgetEndingsOf,
   listUnsettled,
   restoreSince,
   savePastFindings,
@@ -87,10 +87,11 @@ async function recordVersions(db: Database, steps: Step[]): Promise<void> {
     const next = versionsAfter(last, { ...step, seenAt });
     if (next) changed.push(next);
   }
-  const shown = await loadLatestClusters(
+  const rows = await loadRows(
     db,
     changed.map((row) => row.cluster_key),
   );
+  const shown = new Map(rows.map((row) => [row.cluster_key, row]));
   await saveVersions(
     db,
     changed.map((row) => ({
@@ -100,9 +101,9 @@ async function recordVersions(db: Database, steps: Step[]): Promise<void> {
   );
 }
 
-/** For keys that turned out to be another cluster's. Its findings go on there, so none has ended. */
+/** For keys that turned out to be another cluster's. Their findings go on there, and only what was seen fixed stays. */
 async function forgetClusters(db: Database, keys: string[]): Promise<void> {
-  await forgetEndingsOf(db, keys);
+  await deletePastFindings(db, await listUnsettled(db, keys));
   await forgetVersionsOf(db, keys);
 }
 
@@ -176,7 +177,7 @@ export async function recordRestatement(
 }
 
 async function loadShownOf(db: Database, keys: string[]): Promise<Shown[]> {
-  const rows = [...(await loadLatestClusters(db, keys)).values()];
+  const rows = (await loadRows(db, keys)).filter(({ departure }) => !departure);
   const shown: Shown[] = [];
   for (const [id, ofPart] of groupBy(rows, (row) => row.snapshot_id)) {
     const loaded = await loadShown(db, id);

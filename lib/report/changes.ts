@@ -1,7 +1,6 @@
 // What changed in the fleet during a period, from the lasting record of its findings and versions.
 import { SEVERITIES, type Severity } from "@/lib/cluster/check";
 import { groupBy } from "@/lib/cluster/group-by";
-import { compareVersions } from "@/lib/release/version";
 import type { FindingHeadline } from "./cluster-state";
 import { describeCause, groupByCause } from "./groups";
 
@@ -130,6 +129,8 @@ interface Listing {
   /** Lists are cut at this length. */
   limit: number;
   titleOf: (check: string) => string;
+  /** When a cluster was first seen, if that was within the period. */
+  firstSeen: (cluster: string) => string | undefined;
 }
 
 function causesOf(
@@ -156,9 +157,8 @@ function causesOf(
   }));
 }
 
-function findingChanges(
+export function findingChanges(
   runs: Run[],
-  firstSeen: Map<string, string>,
   period: Period,
   listing: Listing,
 ): Pick<PeriodChanges, "findings" | "stillNotCollected"> {
@@ -171,7 +171,7 @@ function findingChanges(
   );
   const fated = [...last.values()].map((run) => ({
     ...fateOf(run, period),
-    mayBeOlder: (run.since !== null && run.since <= (firstSeen.get(run.cluster) ?? "")) || undefined,
+    mayBeOlder: (run.since !== null && run.since <= (listing.firstSeen(run.cluster) ?? "")) || undefined,
   }));
   const isEarlier = ({ endedAt }: Fated): boolean => endedAt !== null && endedAt <= period.from;
   const byFate = groupBy(
@@ -187,86 +187,5 @@ function findingChanges(
   return {
     findings: Object.fromEntries(sections) as PeriodChanges["findings"],
     stillNotCollected: fated.filter((run) => isEarlier(run) && run.fate === "not-collected").length,
-  };
-}
-
-function updatesIn(history: VersionFact[]): (FinishedUpdate & { to: string })[] {
-  return history.flatMap(({ cluster, clusterName, at, version, pools }, index) => {
-    const before = history[index - 1];
-    if (!before) return [];
-    const earlier = new Map<string | null, string | null>([[null, before.version], ...before.pools]);
-    return [[null, version] as const, ...pools].flatMap(([pool, to]) => {
-      const from = earlier.get(pool);
-      return from && to && from !== to ? { cluster, clusterName, pool, from, to, at } : [];
-    });
-  });
-}
-
-const newestFirst = (a: { version: string | null }, b: { version: string | null }): number =>
-  a.version && b.version ? compareVersions(b.version, a.version) : Number(!a.version) - Number(!b.version);
-
-function versionChanges(
-  histories: [VersionFact, ...VersionFact[]][],
-  { from }: Period,
-  limit: number,
-): Pick<PeriodChanges, "updates" | "adoption" | "clusters"> {
-  const adoption = new Map<string | null, PeriodChanges["adoption"][number]>();
-  const moved: Record<keyof PeriodChanges["clusters"], (Named & { at: string })[]> = {
-    joined: [],
-    left: [],
-    retired: [],
-  };
-  for (const history of histories) {
-    const [first] = history;
-    const ends = { before: first.at <= from ? first : undefined, after: history.at(-1) ?? first };
-    for (const side of ["before", "after"] as const) {
-      const { presence, version = null } = ends[side] ?? {};
-      if (presence !== "present") continue;
-      const counts = adoption.get(version) ?? { version, before: 0, after: 0 };
-      counts[side]++;
-      adoption.set(version, counts);
-    }
-    const { cluster, clusterName, presence } = ends.after;
-    const reached = history.find((fact) => fact.presence === presence && fact.at > from);
-    if (reached && presence !== ends.before?.presence)
-      moved[presence === "present" ? "joined" : presence].push({ cluster, clusterName, at: reached.at });
-  }
-  const latestFirst = <Item extends Named & { at: string }>(items: Item[]): Some<Item> =>
-    some(
-      items.sort((a, b) => inOrder(b.at, a.at) || inOrder(a.clusterName, b.clusterName)),
-      limit,
-    );
-  const updates = [...groupBy(histories.flatMap(updatesIn), (update) => update.to)].map(([version, all]) => ({
-    version,
-    clusters: all.filter(({ pool }) => pool === null).length,
-    pools: all.filter(({ pool }) => pool !== null).length,
-    updates: latestFirst(all.map(({ to, ...update }) => update)),
-  }));
-  return {
-    updates: updates.sort(newestFirst),
-    adoption: [...adoption.values()].sort(newestFirst),
-    clusters: {
-      joined: latestFirst(moved.joined),
-      left: latestFirst(moved.left),
-      retired: latestFirst(moved.retired),
-    },
-  };
-}
-
-/** `facts` hold each cluster's last one before the period, and all within it, the oldest first. */
-export function changesDuring(
-  period: Period,
-  runs: Run[],
-  facts: VersionFact[],
-  listing: Listing,
-): PeriodChanges {
-  const histories = [...groupBy(facts, (fact) => fact.cluster).values()];
-  const firstSeen = new Map(
-    histories.flatMap(([{ cluster, at }]) => (at > period.from ? [[cluster, at]] : [])),
-  );
-  return {
-    ...period,
-    ...findingChanges(runs, firstSeen, period, listing),
-    ...versionChanges(histories, period, listing.limit),
   };
 }

@@ -1,7 +1,8 @@
 import { expect, test } from "vitest";
 import { day } from "@/test/fleet-builders";
-import { changesDuring } from "./changes";
+import { findingChanges } from "./changes";
 import { changesForSlack, changesInMarkdown } from "./render-changes";
+import { VersionTally } from "./version-changes";
 
 function changesOf(names, rest = {}) {
   const runs = names.map((clusterName, index) => ({
@@ -13,9 +14,16 @@ function changesOf(names, rest = {}) {
     clusterName,
     since: day(3),
   }));
-  const listing = { limit: 50, titleOf: () => "An operator is unhealthy" };
+  const listing = { limit: 50, titleOf: () => "An operator is unhealthy", firstSeen: () => undefined };
+  const period = { from: day(2), to: day(9) };
   const coverage = { completeFrom: day(1), filling: false, unexplained: 0, stale: 0 };
-  return { ...changesDuring({ from: day(2), to: day(9) }, runs, [], listing), ...coverage, ...rest };
+  return {
+    ...period,
+    ...findingChanges(runs, period, listing),
+    ...new VersionTally(period.from, 50).result(),
+    ...coverage,
+    ...rest,
+  };
 }
 
 test("one cause in 500 clusters is one line", () => {

@@ -68,13 +68,24 @@ export async function loadLastVersions(
 }
 
 /** Each cluster's row as of `from`, then every row up to `to`, the oldest first. */
-export async function listVersionsDuring(
+export async function* readVersionsDuring(
   db: Database,
   from: string,
   to: string,
-): Promise<ClusterVersionsTable[]> {
-  const during = db.selectFrom("cluster_versions").selectAll().where("at", ">", from).where("at", "<=", to);
-  return [...(await lastRows(db, { by: from }).execute()), ...(await during.orderBy("at").execute())];
+): AsyncGenerator<ClusterVersionsTable[]> {
+  yield lastRows(db, { by: from }).execute();
+  const page = db
+    .selectFrom("cluster_versions")
+    .selectAll()
+    .where("at", "<=", to)
+    .orderBy("at")
+    .orderBy("cluster_key")
+    .limit(5000);
+  let rows = await page.where("at", ">", from).execute();
+  for (let last = rows.at(-1); last; last = rows.at(-1)) {
+    yield rows;
+    rows = await page.where(sql<boolean>`(at, cluster_key) > (${last.at}, ${last.cluster_key})`).execute();
+  }
 }
 
 /** Takes out this snapshot's rows, and gives their clusters' keys. */

@@ -124,15 +124,17 @@ export async function loadSpans(db: Database, scope: string): Promise<Span[]> {
     .select(["severity", "since", "until", "outcome", "settled_at as settledAt", count])
     .where("scope", "=", scope)
     .where("since", "!=", "")
-    // Leaves out one that only went uncollected for a while: it is open again, and counted above from the same start.
-    .where(({ not, exists, selectFrom }) =>
-      not(
-        exists(
-          selectFrom("fleet_findings as open")
-            .select("open.scope")
-            .whereRef("open.scope", "=", "past_findings.scope")
-            .whereRef("open.finding_id", "=", "past_findings.finding_id")
-            .whereRef("open.since", "<", "past_findings.until"),
+    // Release 0.1.0 kept the row of one that only went uncollected for a while, and is counted above from the same start.
+    .where(({ eb, not, exists, selectFrom }) =>
+      eb("outcome", "is not", null).or(
+        not(
+          exists(
+            selectFrom("fleet_findings as open")
+              .select("open.scope")
+              .whereRef("open.scope", "=", "past_findings.scope")
+              .whereRef("open.finding_id", "=", "past_findings.finding_id")
+              .whereRef("open.since", "<", "past_findings.until"),
+          ),
         ),
       ),
     )

@@ -21,17 +21,6 @@ export async function listOpenFindings(db: Database, keys?: string[]): Promise<O
   return rows.flat();
 }
 
-/** By key, for those that are in the fleet. */
-export async function loadLatestClusters(
-  db: Database,
-  keys: string[],
-): Promise<Map<string, FleetClustersTable>> {
-  const all = db.selectFrom("fleet_clusters").selectAll().where("scope", "=", LATEST);
-  const rows = [];
-  for (const batch of inBatches(keys)) rows.push(await all.where("cluster_key", "in", batch).execute());
-  return new Map(rows.flat().map((row) => [row.cluster_key, row]));
-}
-
 /** What the fleet's pages say, without the times and ids that every pull renews. In no order. */
 export async function listEssentials(db: Database): Promise<string[]> {
   const clusters = await db

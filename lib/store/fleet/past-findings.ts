@@ -98,15 +98,6 @@ export async function forgetEndingsFrom(db: Database, id: string, own: Sighting[
   return [...begun, ...deleted, ...reopened].flatMap((row) => row.cluster_key ?? []);
 }
 
-export async function forgetEndingsOf(db: Database, keys: string[]): Promise<void> {
-  for (const batch of inBatches(keys))
-    await db
-      .deleteFrom("past_findings")
-      .where("scope", "=", LATEST)
-      .where("cluster_key", "in", batch)
-      .execute();
-}
-
 /** What an upload showed stays for as long as the upload does. */
 export async function forgetPastFindings(db: Database, endedBefore: Date): Promise<void> {
   const time = endedBefore.toISOString();

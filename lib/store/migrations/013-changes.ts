@@ -10,6 +10,16 @@ export async function up(db: Kysely<unknown>): Promise<void> {
   for (const column of ["cluster_key", "cluster_name", "finding", "outcome", "settled_at", "settled_in"])
     await db.schema.alterTable("past_findings").addColumn(column, "text").execute();
   await index("past_findings", "cluster", ["scope", "cluster_key", "outcome"]);
+  // All that the chart of findings over time reads.
+  await index("past_findings", "span", [
+    "scope",
+    "severity",
+    "since",
+    "until",
+    "outcome",
+    "settled_at",
+    "finding_id",
+  ]);
 
   await db.schema
     .createTable("cluster_versions")
@@ -23,7 +33,7 @@ export async function up(db: Kysely<unknown>): Promise<void> {
     .addColumn("pools", "text", required)
     .addPrimaryKeyConstraint("cluster_versions_key", ["cluster_key", "at"])
     .execute();
-  await index("cluster_versions", "time", ["at"]);
+  await index("cluster_versions", "time", ["at", "cluster_key"]);
 
   await db.schema
     .createTable("record_gaps")

@@ -13,10 +13,12 @@ type Pool = Named & { cluster: string | undefined };
 /** `nodePool` is `<namespace>/<name>`, as in the annotation. */
 type Finder = (machine: Named) => { namespace?: string; nodePool: string } | undefined;
 
+const suffixOf = ({ cluster }: Pool): string => `-${cluster?.replaceAll(".", "-")}`;
+
 /** Machines live in the control plane's namespace, which is the pool's followed by its cluster's name. */
 function place(machine: Named, pool: Pool): ReturnType<Finder> {
   if (!machine.namespace && !pool.namespace) return { nodePool: `/${pool.name}` };
-  const suffix = `-${pool.cluster?.replaceAll(".", "-")}`;
+  const suffix = suffixOf(pool);
   const implied = machine.namespace?.endsWith(suffix)
     ? machine.namespace.slice(0, -suffix.length)
     : undefined;
@@ -25,14 +27,43 @@ function place(machine: Named, pool: Pool): ReturnType<Finder> {
   return { namespace: namespace + suffix, nodePool: `${namespace}/${pool.name}` };
 }
 
+/** Where a name's dashes are. No name is longer than this, and trying each dash costs its length. */
+function dashesIn(name: string): number[] {
+  return [...name.slice(0, 253).matchAll(/-/g)].map(({ index }) => index);
+}
+
+/**
+ * A fleet has many pools of one name, so each is filed under what a Machine can tell of it: its whole namespace,
+ * or how that ends. For a Machine without one, two pools of a name say as much as all.
+ */
+function fileByNamespace(pools: Pool[]): Map<string, Pool[]> {
+  const filed = new Map<string, Pool[]>();
+  for (const pool of pools) {
+    const { name, namespace = "" } = pool;
+    for (const key of [`${name}/${namespace}${suffixOf(pool)}`, `${name}/${namespace ? "" : "?"}`]) {
+      const held = filed.get(key) ?? [];
+      const isNew = held.every((each) => each.namespace !== pool.namespace || each.cluster !== pool.cluster);
+      if (held.length < 2 && isNew) filed.set(key, [...held, pool]);
+    }
+  }
+  return filed;
+}
+
 export function poolFinder(pools: Pool[]): Finder {
-  const byName = new Map<string, Pool[]>();
-  for (const pool of pools) if (!byName.get(pool.name)?.push(pool)) byName.set(pool.name, [pool]);
+  const filed = fileByNamespace(pools);
+  const names = new Set(pools.map(({ name }) => name));
   return (machine) => {
-    const words = machine.name.split("-");
-    const longestFirst = words.map((_, cut) =>
-      (byName.get(words.slice(0, -cut - 1).join("-")) ?? []).flatMap((pool) => place(machine, pool) ?? []),
-    );
+    const { name, namespace } = machine;
+    const keys = namespace ? [namespace, ...dashesIn(namespace).map((at) => namespace.slice(at))] : ["", "?"];
+    const longestFirst = dashesIn(name)
+      .map((at) => name.slice(0, at))
+      .filter((start) => names.has(start))
+      .reverse()
+      .map((start) =>
+        keys
+          .flatMap((key) => filed.get(`${start}/${key}`) ?? [])
+          .flatMap((pool) => place(machine, pool) ?? []),
+      );
     const places = longestFirst.find((each) => each.length > 0) ?? [];
     // One pool may be listed twice, with and without its namespace. Two clusters' pools of one name decide nothing.
     const [known, ...others] = places.filter(({ namespace }) => namespace);

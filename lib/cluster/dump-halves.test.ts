@@ -53,7 +53,7 @@ describe("a table of Machines", () => {
   const MACHINES =
     "NAME      CLUSTER   NODENAME   PHASE     AGE\nnp-x7k2   a-infra   guest-1    Running   3h\n";
   const POOLS =
-    "NAME   CLUSTER   DESIRED NODES   CURRENT NODES   AUTOSCALING   AUTOREPAIR   VERSION\nnp     a         1               1               False         False        4.17.15\n";
+    "NAME   CLUSTER   DESIRED NODES   CURRENT NODES   AUTOSCALING   AUTOREPAIR   VERSION   UPDATINGVERSION\nnp     a         1               1               False         False        4.17.15   False\n";
   const read = (text, isAddition = true) => readInputs(inputs({ paste: text }), { isAddition });
 
   test("takes its pools from the rest of the snapshot, with or without namespaces", async () => {

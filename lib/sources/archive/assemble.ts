@@ -42,7 +42,9 @@ function isInput(file: FileReading, trees: Trees): boolean {
   if (file.isUnopened) return mustGatherTree(file.path) !== tree;
   const isAtTop = folderOf(file.path) === tree;
   if (file.holds === "objects") return !trees.isBallast(file.path);
-  if (file.holds === "text") return isAtTop && !file.path.endsWith(".log");
+  if (isAtTop && (file.holds === "text" || (file.holds === "unreadable" && !file.isEmpty)))
+    return !file.path.endsWith(".log");
+  if (file.holds === "text" && file.roots.length > 0) return false;
   return file.holds !== "other kinds" && isDataFile(file.path) && (isAtTop || isInResourceFolder(file.path));
 }
 

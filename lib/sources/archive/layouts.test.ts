@@ -269,7 +269,9 @@ describe("faults that other readers had", () => {
     "opentelemetry-operator#4965: %s has no apiVersion or kind",
     async (path) => {
       const capture = await read({ ...under("mg", cluster), [path]: "metadata:\n  name: collector\n" });
-      expect(capture.warnings).toMatchObject([{ path, message: expect.stringContaining("Not recognised") }]);
+      expect(capture.warnings).toMatchObject([
+        { path: `${path}:1`, message: expect.stringContaining("no apiVersion") },
+      ]);
     },
   );
 });

@@ -13,6 +13,7 @@ export const LIMITS = {
   yamlBytes: 8 * MIB,
   yamlAliasBytes: MIB,
   values: 10_000_000,
+  fragments: 10_000,
 };
 
 export type Limits = typeof LIMITS;
@@ -34,6 +35,7 @@ const DESCRIPTIONS: Record<keyof Limits, (limit: number) => string> = {
     `${size(limit)} for YAML that is broken, or not laid out as oc writes it. Convert it to JSON`,
   yamlAliasBytes: (limit) => `${size(limit)} added by YAML aliases. Write the values out`,
   values: (limit) => `${count(limit)} lines or values in one file. Collect it one namespace at a time`,
+  fragments: (limit) => `${count(limit)} pieces of YAML or JSON that are no whole object. Collect it again`,
 };
 
 export class LimitError extends InputError {

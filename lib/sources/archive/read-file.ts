@@ -4,6 +4,7 @@ import { type Kind, shownKind } from "@/lib/capture/kinds";
 import { RootBuilder } from "@/lib/capture/root-builder";
 import { readText } from "@/lib/sources/paste/read-text";
 import { isNamespaced, kindNamed } from "@/lib/sources/paste/resources";
+import { withoutWholeLists } from "@/lib/sources/paste/strays";
 import { withoutControlCodes } from "@/lib/sources/paste/terminal";
 import { parseCapture } from "./capture-file";
 import { nameOf } from "./layout";
@@ -15,6 +16,7 @@ import { byKubeconfig } from "./text/kubeconfigs";
 import {
   addObjects,
   hasHalfTypedObject,
+  hasWrappedObject,
   isCutList,
   isEmptyList,
   isMapping,
@@ -35,6 +37,7 @@ export interface Reading {
   capture?: Capture;
   /** It may hold anything, whatever its name. */
   isUnopened?: boolean;
+  isEmpty?: boolean;
   /** The kinds of the objects in it that no check reads. */
   unusedKinds?: string[];
 }
@@ -47,6 +50,8 @@ const NOT_UTF8 =
   "It is neither UTF-8 text nor a tar, gzip, xz or zip archive. If it is text, such as the UTF-16 that PowerShell writes, save it as UTF-8.";
 const NOT_AN_ARCHIVE = "It is named like an archive but holds a web page, so its download probably failed.";
 const NO_KEPT_KIND = "It holds no object of a kind that Skewscope reads.";
+const TOO_MUCH_TEXT =
+  "Its text, apart from any YAML or JSON, was not read, because there is over 8 MiB of it.";
 const EMPTY =
   "It is an empty list, which does not say of what. Put its command on a line above it, as in `$ oc get nodepools -A`.";
 
@@ -80,17 +85,29 @@ export function unrecognised(path: string): Reading {
 }
 
 function faultMessages({ documents, faults }: Parsed, expected?: Kind): string[] {
-  if (faults.length > 0)
-    return faults.map((line) => `Line ${line} is not valid YAML or JSON, so only what precedes it was read.`);
-  const values = documents.map(({ value }) => value);
-  const messages: string[] = [];
-  if (values.some(isCutList)) messages.push("The list ends early, so objects may be missing.");
-  else if (documents.some(({ isRecovered }) => isRecovered))
+  const messages = faults.map(
+    (line) => `Line ${line} is not valid YAML or JSON, so only what precedes it was read of its document.`,
+  );
+  const values = documents.filter(({ isRecovered }) => !isRecovered).map(({ value }) => value);
+  if (faults.length === 0 && values.length < documents.length)
     messages.push("The file ends in the middle of a line, so only what precedes that line was read.");
-  else if (!expected && values.some(hasHalfTypedObject))
+  if (values.some(isCutList))
+    messages.push("The list ends early, or a remark interrupts it, so objects may be missing.");
+  if (!expected && values.some((value) => !isCutList(value) && hasHalfTypedObject(value)))
     messages.push("An object was left out, because it lacks its apiVersion or its kind.");
+  if (!expected && values.some(hasWrappedObject))
+    messages.push(
+      "An object was left out, because it lies inside other data. Give it by itself, or in a list.",
+    );
   if (values.some(isPage)) messages.push("This is one page of a longer list, so objects are missing.");
   return messages;
+}
+
+/** Reads the text around the documents. */
+function readRest(rest: string, path: string, items: Record<string, unknown>[]): ReturnType<typeof readText> {
+  if (rest.length > TABLE_BYTES && rest.replace(/\n{2,}/g, "\n").length > TABLE_BYTES)
+    return { roots: [], warnings: [{ path, message: TOO_MUCH_TEXT }] };
+  return readText(rest, path, eventsIn(items));
 }
 
 /**
@@ -123,9 +140,11 @@ function readFileText(
   context: ParseContext,
   expected?: Kind,
 ): Reading {
-  if (text.trim() === "") return unreadable(path, "The file is empty.", expected);
+  if (text.trim() === "") return { ...unreadable(path, "The file is empty.", expected), isEmpty: true };
   const isCut = expected !== undefined && stopsAtBlock(text, bytes);
-  const parsed = (isCut ? parseWholeLines : parseDocuments)(text, path, context);
+  const parsed = isCut
+    ? parseWholeLines(text, path, context)
+    : parseDocuments(text, path, context, expected !== undefined);
   const first = parsed.documents[0]?.value;
   if (isMapping(first) && first.format === CAPTURE_FORMAT) {
     const capture = parseCapture(first, path);
@@ -155,11 +174,13 @@ function readFileText(
   const items = expected ? [] : parsed.documents.flatMap(({ value }) => itemsOf(value));
   const root = looseRoot(builder, path);
   const hasObjects = Object.keys(root.coverage).length > 0;
-  // A file whose path names a kind was written by a collector, and is no paste.
+  // A file whose path names a kind was written by a collector, and is no paste unless someone has added to it.
   const rest = isKubernetes ? parsed.rest : text;
-  const pasted = expected || rest.length > TABLE_BYTES ? null : readText(rest, path, eventsIn(items));
+  const pasted = expected && !(isKubernetes && rest) ? null : readRest(rest, path, items);
   const beside = others.concat(pasted?.roots ?? []);
-  const roots = hasObjects ? withAnswers(root, beside) : beside;
+  const found = hasObjects ? withAnswers(root, beside) : beside;
+  const { leftOut } = pasted ?? {};
+  const roots = leftOut ? found.map((each) => withoutWholeLists(each, leftOut)) : found;
   const warnings = [
     ...faultMessages(parsed, expected).map((message) => ({ path, message })),
     ...refused.map((kind) => ({

@@ -50,6 +50,9 @@ test.each([
   ["JSON after a zero-width space", `\u200b${json(both)}`],
   ["an array of lists", json([list([a]), list([b])])],
   ["an array of an object and a list", json([a, list([b])])],
+  ["lists inside a list", yaml(list([a, list([list([b])])]))],
+  ["YAML after a label and a fence on its line", `Nodes: {code}${yaml(both)}{code}`],
+  ["YAML below captions", `First:\n${yaml(a)}others:\n${yaml(b)}`],
   ["gzipped YAML", gzipSync(yaml(both))],
 ])("%s gives the same Capture as plain YAML", async (_, content) => {
   const plain = await read(yaml(both));
@@ -82,6 +85,36 @@ test.each([
   expect(names(capture, "Node")).toEqual(["a", "b"]);
   expect(capture.roots[0].coverage.Node).toBe("unreadable");
   expect(capture.warnings[0].message).toMatch(/ends early|not valid/);
+});
+
+test.each(["and the other one:", "Also:", "others:", "\nsee also\n", "..."])(
+  "the items after the remark %j are read, though the list is not taken as complete",
+  async (remark) => {
+    const capture = await read(yaml(both).replace(/\n(?=- [^]*name: b)(?![^]*name: a)/, `\n${remark}\n`));
+    expect(names(capture, "Node")).toEqual(["a", "b"]);
+    expect(capture.roots[0].coverage.Node).toBe("unreadable");
+    expect(capture.warnings).toMatchObject([{ message: expect.stringContaining("a remark interrupts it") }]);
+  },
+);
+
+test("an object that is not read beside one that is leaves its kind incomplete", async () => {
+  const capture = await read(`${yaml(a)}\nHe wrote:\n${indent(yaml(b), "> ")}`);
+  expect(capture.roots[0].coverage.Node).toBe("unreadable");
+  expect(capture.warnings).toMatchObject([{ path: expect.stringMatching(/^paste:\d+$/) }]);
+});
+
+test("a message that looks like an anchor and an alias does not need the full parse", async () => {
+  const message = "runtime is not ready: &RuntimeStatus{Conditions: *v1.RuntimeCondition}";
+  const failing = node("c", {}, { status: { conditions: [{ type: "Ready", status: "False", message }] } });
+  const text = yaml(list([a, b, failing]));
+  const capture = await read(text, { limits: { yamlBytes: text.length / 2 } });
+  expect(capture.roots[0].objects.Node[2].status.conditions[0].message).toBe(message);
+});
+
+test("a file of nothing but fragments is refused at a limit", async () => {
+  const limits = { fragments: 10 };
+  await expect(read("apiVersion: v1\n".repeat(11), { limits })).rejects.toThrow("10 pieces of YAML");
+  expect(names(await read(yaml(a).repeat(11), { limits }), "Node")).toEqual(["a"]);
 });
 
 test("one page of the API server's list is not taken as complete", async () => {

@@ -10,19 +10,23 @@ export interface Header {
   columns: Cell[];
   /** False when the padding was lost, as in a ticket without a code block, or became tabs. */
   aligned: boolean;
+  /** In a table with pipes, the name at each place between them. */
+  piped?: string[];
 }
 
 /** A row's cells by the name of their column. */
 export type Cells = Map<string, string>;
 
 const MAX_COLUMNS = 30;
+/** About as much as etcd holds of a whole object. */
+const MAX_ROW_LENGTH = 2 ** 20;
 const TWO_WORD_COLUMNS =
   /(?:DESIRED|CURRENT) NODES|(?:CP|DP) (?:VERSION|PROGRESS)|NOMINATED NODE|READINESS GATES|NODE NAME|FAILURE DOMAIN|MIN AVAILABLE|MAX UNAVAILABLE|ALLOWED DISRUPTIONS/;
 const COLUMN = new RegExp(`${TWO_WORD_COLUMNS.source}|\\S+`, "g");
 
 const PADDED_CELL = /\S+(?: \S+)*/g;
 const OS_IMAGE_BEFORE_KERNEL =
-  /[A-Z][A-Za-z]+ [A-Z0-9].{1,100}?(?= \d+\.\d+\.\d+\S*(?: \(\w+\))? [\w-]+:\/\/)/;
+  /[A-Z][A-Za-z]+ [A-Z0-9].{1,100}?(?= \d{1,3}\.\d{1,3}\.\d\S{0,80}(?: \(\w+\))? [\w-]+:\/\/)/;
 const UNPADDED_CELL = new RegExp(`${OS_IMAGE_BEFORE_KERNEL.source}|\\S+(?: \\([^)]{1,20}\\))?`, "g");
 const CLOSING_SENTENCE = /(?<= (?:True|False|Unknown) (?:\d\w+ )?)(?!True|False|Unknown)[A-Za-z].*$/;
 
@@ -32,7 +36,7 @@ const COUNT = /^(\d+|<none>)$/;
 const VERSION = /^(v?\d+\.\d+\S*|[0-9a-f]{7,40}|<none>|<unknown>)$/;
 const AGE = /^((\d+[smhdy])+|<unknown>|<invalid>)$/;
 /** Also as people redact it: `<customer>-workers`, `[removed]`. */
-const OBJECT_NAME = /^([\w.]+\/)?[\w<*[{][\w.<>*[\]{}-]*$/;
+const OBJECT_NAME = /^([\w.]+\/)?[\w<*[{][\w.<>*[\]{}-]{0,300}$/;
 
 function shaped(shape: RegExp, ...columns: string[]): [string, RegExp][] {
   return columns.map((column) => [column, shape]);
@@ -62,6 +66,24 @@ const SHAPES = new Map([
   ...shaped(/^(?!(True|False|Unknown|Completed|Partial|(\d+[smhdy])+)$)/, "MESSAGE"),
 ]);
 
+/** Without a shape of their own. `-L` adds columns of any name, among them OS and ROLE. */
+const OTHER_COLUMNS =
+  "INTERNAL-IP,EXTERNAL-IP,OS-IMAGE,KERNEL-VERSION,LABELS,IP,NODE,NODEPOOL,NOMINATED NODE,READINESS GATES,READY,STATUS,OS,ROLE";
+const COLUMNS = [...SHAPES.keys(), ...OTHER_COLUMNS.split(",")];
+
+export function isStartOfColumn(word: string): boolean {
+  return !COLUMNS.includes(word) && COLUMNS.some((column) => column.startsWith(word));
+}
+
+/** A cell's start shows its shape, and a pattern stays quick on it. */
+function fits(column: string, cell: string): boolean {
+  return SHAPES.get(column)?.test(cell.slice(0, 500)) !== false;
+}
+
+/** How `less -S` and the like end a line that goes on. */
+const CHOPPED = /^[^<]*[>…]$/;
+const SENTENCES = ["MESSAGE", "STATUS"];
+
 /** Any word fits the other columns, so they do not show that a line is a row. */
 function isTelling(column: string): boolean {
   return SHAPES.has(column) && SHAPES.get(column) !== OBJECT_NAME && column !== "MESSAGE";
@@ -71,15 +93,15 @@ function matches(text: string, pattern: RegExp): Cell[] {
   return [...text.matchAll(pattern)].map((match) => ({ text: match[0], offset: match.index }));
 }
 
-export function headerOf(line: string): Header | undefined {
+export function headerOf(line: string, piped?: string[]): Header | undefined {
   if (!/^NAME(SPACE)?\s[A-Z0-9\s_()/.%-]+$/.test(line)) return undefined;
-  const columns = matches(line, COLUMN);
+  const columns = piped?.filter(Boolean).map((text) => ({ text, offset: 0 })) ?? matches(line, COLUMN);
   if (columns.length > MAX_COLUMNS) return undefined;
-  return { columns, aligned: line.includes("  ") && !line.includes("\t") };
+  return { columns, aligned: !piped && line.includes("  ") && !line.includes("\t"), piped };
 }
 
 function splitRow(line: string, { columns }: Header): Cell[] {
-  const endsInSentence = ["MESSAGE", "STATUS"].includes(columns.at(-1)?.text ?? "");
+  const endsInSentence = SENTENCES.includes(columns.at(-1)?.text ?? "");
   if (/ {2}|\t/.test(line)) {
     const cells = matches(line, PADDED_CELL);
     // A row with empty cells reaches its message sooner.
@@ -122,7 +144,7 @@ function place(cells: Cell[], columns: Cell[]): Placement | undefined {
     const earlier = placements;
     const lastIndex = nth < neverEmpty ? nth : nth + columns.length - cells.length;
     placements = columns.flatMap((column, index) => {
-      if (index < nth || index > lastIndex || SHAPES.get(column.text)?.test(cell.text) === false) return [];
+      if (index < nth || index > lastIndex || !fits(column.text, cell.text)) return [];
       const shift = cell.offset - column.offset;
       const ways = earlier
         .filter((previous) => (previous?.index ?? -1) < index)
@@ -140,8 +162,9 @@ function place(cells: Cell[], columns: Cell[]): Placement | undefined {
   return cheapest(placements.flatMap((placement) => placement ?? []));
 }
 
-/** A row that lacks a `required` column of its header was cut short, or is a line of something else. */
-export function readRow(line: string, header: Header, required: string[]): Cells | "misfit" | "ambiguous" {
+type Row = Cells | "misfit" | "ambiguous";
+
+function spacedRow(line: string, header: Header): Row {
   const cells = splitRow(line, header);
   const last = cells.length <= header.columns.length ? place(cells, header.columns) : undefined;
   if (!last) return "misfit";
@@ -150,7 +173,26 @@ export function readRow(line: string, header: Header, required: string[]): Cells
   for (let each: Placement | undefined = last; each; each = each.previous) {
     row.set(header.columns[each.index]?.text ?? "", each.cell.text);
   }
+  return row;
+}
+
+function pipedRow(cells: string[], columns: string[]): Row {
+  const row = new Map(cells.flatMap((cell, index) => (cell ? [[columns[index] ?? "", cell]] : [])));
+  const isSound = cells.length === columns.length && [...row].every(([column, cell]) => fits(column, cell));
+  return isSound && row.has("NAME") ? row : "misfit";
+}
+
+/** A row that lacks a `required` column of its header was cut short, or is a line of something else. */
+export function readRow(line: { whole: string; cells?: string[] }, header: Header, required: string[]): Row {
+  const { whole, cells } = line;
+  if (whole.length > MAX_ROW_LENGTH) return "misfit";
+  const row =
+    cells && header.piped
+      ? pipedRow(cells, header.piped)
+      : spacedRow(whole, cells ? { ...header, aligned: false } : header);
+  if (typeof row === "string") return row;
   if (![...row.keys()].some(isTelling)) return "misfit";
   if (header.columns.some(({ text }) => required.includes(text) && !row.has(text))) return "misfit";
+  if ([...row].some(([column, text]) => !SENTENCES.includes(column) && CHOPPED.test(text))) return "misfit";
   return new Map([...row].filter(([, text]) => text !== "<none>" && text !== "<unknown>"));
 }

@@ -40,7 +40,7 @@ function unfolded(line: Line): Line[] {
   }
   if (!/^\[?\{"/.test(line.text)) return [line];
   try {
-    const texts = JSON.stringify(JSON.parse(line.text), null, 1).split("\n");
+    const texts = JSON.stringify(JSON.parse(line.whole), null, 1).split("\n");
     return texts.map((text) => ({ ...line, text: text.trim() }));
   } catch {
     return [line];

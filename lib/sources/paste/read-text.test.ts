@@ -78,10 +78,55 @@ describe("tables", () => {
     ["an arrow before a row", (text) => text.replace(/^(acme-old|node-a)/gm, "--> $&")],
     ["a remark that names a state", (text) => `${text}node-b is NotReady since Monday`],
     ["a comment between rows", (text) => text.replace(/^node-b/m, "# the broken one\n$&")],
+    ["a label and a fence before a header", (text) => text.replace(/^NAME/gm, "Output: {code}NAME")],
+    ["a label before a header", (text) => text.replace(/^NAME/gm, "Output: NAME")],
     ["being pasted twice", (text) => text + text],
   ])("%s changes nothing", (_, change) => {
     expect(withoutSources(change(SESSION))).toBe(withoutSources(SESSION));
     expect(read(change(SESSION)).warnings).toEqual([]);
+  });
+
+  const NODE_HEADER = "NAME|STATUS|ROLES|AGE|VERSION|LABELS";
+  const labelled = (labels) => listing(NODE_HEADER, `node-a|Ready|worker|2d|v1.28.12|${labels}`);
+
+  test("a label far into a long row is read", () => {
+    const [node] = objectsIn(labelled(`${"feature=true,".repeat(2000)}zone=east`)).Node;
+    expect(node.metadata.labels.zone).toBe("east");
+  });
+
+  test.each([
+    "beta.kubernetes.io/os=linux,zone=ea",
+    "beta.kubernetes.io/os=linux,node-role.kubernetes.io/worker=,zone",
+  ])("the last of the labels %j was cut, and is not used", (labels) => {
+    expect(objectsIn(labelled(labels)).Node[0].metadata.labels).not.toHaveProperty("zone");
+    expect(read(labelled(labels)).warnings).toMatchObject([{ message: expect.stringContaining("LABELS") }]);
+  });
+
+  test.each([
+    [
+      "Markdown",
+      "| Name | Cluster | Desired nodes | Current nodes | AUTOREPAIR |\n|:--|--|--|--|--|\n| **a** | `acme` || 3 | True |",
+    ],
+    [
+      "Markdown without outer pipes",
+      "NAME | CLUSTER | DESIRED NODES | CURRENT NODES | AUTOREPAIR\na | acme | | 3 | True",
+    ],
+    ["Jira", "||NAME||CLUSTER||DESIRED NODES||CURRENT NODES||AUTOREPAIR||\n|*a*|{{acme}}| |3|True|"],
+  ])("in %s, an empty cell keeps its place", (_, text) => {
+    const [{ metadata, spec, status }] = objectsIn(text).NodePool;
+    expect([metadata.name, spec.clusterName, spec.replicas, status.replicas]).toEqual([
+      "a",
+      "acme",
+      undefined,
+      3,
+    ]);
+  });
+
+  test("rows cut at the terminal's width give a warning, and what is whole of them", () => {
+    const width = NODES.indexOf("OS-IMAGE") + 36;
+    const { roots, warnings } = read(NODES.replace(/.+/g, (line) => line.slice(0, width)));
+    expect(roots[0].objects.Node[0].status.nodeInfo).toEqual({ kubeletVersion: "v1.28.12+396c881" });
+    expect(warnings).toEqual([{ path: "paste.txt:1", message: expect.stringContaining("terminal's width") }]);
   });
 
   test("an empty cell is found, also after a name was replaced by one of another length", () => {
@@ -354,9 +399,8 @@ describe("an inventory", () => {
   });
 });
 
-test.each(["", "hello, the cluster is down", "kind: Pod\nmetadata:\n  name: a"])(
-  "%j is not recognised",
-  (text) => expect(read(text)).toBeNull(),
+test.each(["", "hello, the cluster is down", "kind: Pod\nname: a"])("%j is not recognised", (text) =>
+  expect(read(text)).toBeNull(),
 );
 
 describe("fuzzed", () => {

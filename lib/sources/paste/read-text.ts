@@ -1,5 +1,5 @@
 import type { Root, Warning } from "@/lib/capture/capture";
-import type { Kept } from "@/lib/capture/kinds";
+import type { Kept, Kind } from "@/lib/capture/kinds";
 import { RootBuilder } from "@/lib/capture/root-builder";
 import { readAnswers } from "./answers";
 import { readConditions } from "./conditions";
@@ -10,6 +10,7 @@ import { type Found, type Line, linesOf, noted, outputsOf, type Reading } from "
 import { nameDaemonsNodes, readLogs } from "./machine-config-log";
 import { readOcVersion, readServerVersion } from "./oc-version";
 import { readRpmOutput } from "./rpm";
+import { readStrays } from "./strays";
 import { readTables } from "./tables";
 import { readUpgrade } from "./upgrade";
 import { readUpgradeStatus } from "./upgrade-status";
@@ -76,12 +77,13 @@ function shareNamespaces(found: Found[]): void {
  * Reads what people put in tickets and chat: the output of oc and `rpm -q`, logs and inventories, in any mix.
  * `events` are those that stood in it as YAML or JSON.
  * Null when it holds none of them. With warnings but no roots, it was recognised and could not be read.
+ * `leftOut` has the kinds of which an object or a row was seen, and could not be read.
  */
 export function readText(
   text: string,
   path: string,
   events: Event[] = [],
-): { roots: Root[]; warnings: Warning[] } | null {
+): { roots: Root[]; warnings: Warning[]; leftOut?: Kind[] } | null {
   const lines = linesOf(text, path);
   const readings = readingsOf(
     lines,
@@ -101,5 +103,11 @@ export function readText(
     return [...warnings, ...builder.warnings];
   });
   nameDaemonsNodes(roots);
-  return roots.length > 0 || warnings.length > 0 ? { roots, warnings } : null;
+  const strays = readStrays(lines, readings);
+  if (strays.length === 0) return roots.length > 0 || warnings.length > 0 ? { roots, warnings } : null;
+  return {
+    roots,
+    warnings: warnings.concat(strays.flatMap((stray) => stray.warnings)),
+    leftOut: [...new Set(strays.flatMap(({ coverage = {} }) => Object.keys(coverage) as Kind[]))],
+  };
 }

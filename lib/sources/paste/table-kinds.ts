@@ -19,6 +19,8 @@ export interface TableKind {
   signature: string[];
   /** The columns that are never empty. */
   required: string[];
+  /** The columns after which `oc` always prints another. */
+  neverLast?: string[];
   namespaced: boolean;
   /** It shows too little of each object for the kind to count as collected. */
   isSummary?: boolean;
@@ -238,6 +240,7 @@ export const TABLE_KINDS: TableKind[] = [
     kind: "Node",
     signature: ["STATUS", "AGE", "VERSION"],
     required: ["STATUS", "AGE", "KERNEL-VERSION", "CONTAINER-RUNTIME"],
+    neverLast: ["INTERNAL-IP", "EXTERNAL-IP", "OS-IMAGE", "KERNEL-VERSION"],
     namespaced: false,
     fields: node,
   },
@@ -251,6 +254,7 @@ export const TABLE_KINDS: TableKind[] = [
   {
     kind: "NodePool",
     signature: ["CLUSTER", "AUTOREPAIR"],
+    neverLast: ["AUTOREPAIR", "VERSION", "UPDATING"],
     required: [],
     namespaced: true,
     fields: nodePool,
@@ -258,6 +262,7 @@ export const TABLE_KINDS: TableKind[] = [
   {
     kind: "HostedCluster",
     signature: ["KUBECONFIG", "PROGRESS"],
+    neverLast: ["PROGRESS", "AVAILABLE"],
     required: [],
     namespaced: true,
     fields: hostedCluster,
@@ -293,6 +298,7 @@ export const TABLE_KINDS: TableKind[] = [
   {
     kind: "MachineConfigPool",
     signature: ["CONFIG", "UPDATED", "UPDATING"],
+    neverLast: ["UPDATING", "MACHINECOUNT", "READYMACHINECOUNT", "UPDATEDMACHINECOUNT"],
     required: ["AGE"],
     namespaced: false,
     fields: machineConfigPool,
@@ -300,6 +306,7 @@ export const TABLE_KINDS: TableKind[] = [
   {
     kind: "Pod",
     signature: ["READY", "STATUS", "RESTARTS"],
+    neverLast: ["IP"],
     required: ["STATUS", "RESTARTS"],
     namespaced: true,
     fields: pod,

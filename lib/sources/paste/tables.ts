@@ -1,6 +1,7 @@
 // Finds the tables of `oc get` among prompts and prose.
 import { poolFinder } from "@/lib/capture/machine-pools";
 import { type Cells, type Header, headerOf, readRow } from "./cells";
+import { cutColumn, dropCutLabel, dropCutValue, isStumpOfRow } from "./cut-rows";
 import { readEvent } from "./events";
 import { ELLIPSIS, type Found, type Line, noted, type Reading, take } from "./lines";
 import type { Command } from "./prompts";
@@ -16,6 +17,8 @@ const FIELD = /^(\d+[-:] +)?(- )?("\w+"|[A-Za-z]+( [A-Za-z]+){0,3}): /;
 const REST_OF_HEADER = /^-?[A-Z][A-Z\s-]*$/;
 /** No other table has three conditions and then an age. */
 const OPERATOR_ROW = /^[a-z][\w./-]*\s+(\d\S*\s+)?((True|False|Unknown)\s+){3}(\d+[smhdy])+(\s|$)/;
+const OPERATOR_START =
+  /^\S+\s+(\S+\s+)?(True|False|Unknown)\s|^[a-z][\w./-]* {3,}(\d\S*|(\S+ +)?[A-Z][a-z]*)$/;
 const MAX_HEADER_LINES = 6;
 const OPERATOR_HEADER = headerOf("NAME VERSION AVAILABLE PROGRESSING DEGRADED SINCE MESSAGE") as Header;
 
@@ -34,6 +37,8 @@ interface Table extends Pick<Reading, "warnings"> {
   rows: Row[];
   /** Someone marked rows as left out, or picked some. */
   isAbridged?: boolean;
+  /** The column in which its lines were cut. */
+  cutAt?: string;
 }
 
 const PROBLEMS = {
@@ -43,6 +48,8 @@ const PROBLEMS = {
 };
 
 const WRAPPED = "This table was left out, because its lines were wrapped. Paste it again, unwrapped.";
+const CUT =
+  "This table seems cut at the terminal's width, so its later columns are missing and a value that was cut is not used. Paste it again whole. It ends in the column";
 const NO_ROWS = "This table was not used, because no rows follow its header.";
 const REQUESTS =
   "No check reads certificate requests, so this table was not used. A node cannot join while its request is Pending: look up why in the log of the machine approver.";
@@ -75,22 +82,25 @@ function wrappedType(first: Line, below: Line[]): TableKind | undefined {
   return ["", " "].flatMap((gap) => headerOf(texts.join(gap)) ?? []).flatMap((each) => typeOf(each) ?? [])[0];
 }
 
+function leaveOut(table: Table, line: Line, problem: keyof typeof PROBLEMS): void {
+  take([line]);
+  const message = `A ${table.type.kind} row was left out: ${PROBLEMS[problem]}`;
+  table.warnings.push({ path: line.source, message });
+}
+
 function addRow(table: Table, line: Line): void {
   const { text, source } = line;
-  const cells = readRow(text, table.header, table.type.required);
+  const cells = readRow(line, table.header, table.type.required);
   if (typeof cells === "string") {
     // Among padded rows, a line without padding is a remark.
     if (table.header.aligned && !/ {2}|\t/.test(text)) return;
     // An operator's message can run over several lines, which begin with no name.
-    if (table.type.kind === "ClusterOperator" && !/^\S+\s+(\S+\s+)?(True|False|Unknown)\s/.test(text)) return;
-    take([line]);
-    table.warnings.push({
-      path: source,
-      message: `A ${table.type.kind} row was left out: ${PROBLEMS[cells]}`,
-    });
-    return;
+    if (table.type.kind === "ClusterOperator" && !line.cells && !OPERATOR_START.test(text)) return;
+    return leaveOut(table, line, cells);
   }
   take([line]);
+  if (table.cutAt) dropCutValue(cells, table.cutAt);
+  if (table.type.kind === "Node" && dropCutLabel(cells)) table.cutAt = "LABELS";
   // With several kinds in one command, names are printed as `kind.group/name`.
   const name = cells.get("NAME")?.replace(/^.*\//, "") ?? "";
   const namespace = table.type.namespaced ? (cells.get("NAMESPACE") ?? table.command?.namespace) : undefined;
@@ -115,7 +125,7 @@ function findTables(lines: Line[]): { tables: Table[]; notes: Reading[] } {
   let hasHeader = false;
   for (const [index, line] of lines.entries()) {
     const { text, command } = line;
-    const header = headerOf(text);
+    const header = headerOf(line.whole, line.cells);
     hasHeader = !line.isPrompt && (hasHeader || header !== undefined || isOtherHeader(text));
     if (/LAST ?SEEN/.test(text) || readEvent(text)) {
       current = undefined;
@@ -124,7 +134,8 @@ function findTables(lines: Line[]): { tables: Table[]; notes: Reading[] } {
       const wrapped = wrappedType(line, lines.slice(index + 1, index + MAX_HEADER_LINES));
       const type = wrapped ?? typeOf(header);
       const warnings = wrapped ? [{ path: line.source, message: WRAPPED }] : [];
-      const table = type && { type, header, command, source: line.source, rows: [], warnings };
+      const cutAt = type && !wrapped ? cutColumn(header, type) : undefined;
+      const table = type && { type, header, command, source: line.source, rows: [], warnings, cutAt };
       if (table) tables.push(table);
       else notes.push(unusedTable(line));
       take([line]);
@@ -139,7 +150,7 @@ function findTables(lines: Line[]): { tables: Table[]; notes: Reading[] } {
       awaitsHeader = false;
     } else if (current && ELLIPSIS.test(text)) {
       current.isAbridged = true;
-    } else if (current && looksLikeRow(text)) {
+    } else if (current && (looksLikeRow(text) || (line.cells && text))) {
       addRow(current, line);
     } else if (awaitsHeader && FIELD.test(text)) {
       awaitsHeader = false;
@@ -153,9 +164,20 @@ function findTables(lines: Line[]): { tables: Table[]; notes: Reading[] } {
       current = headlessTable(line);
       if (current) tables.push(current);
     }
+    const [above, below] = [lines[index - 1], lines[index + 1]];
+    if (current && !line.isTaken && above && above.source === current.rows.at(-1)?.source) {
+      if (isStumpOfRow(text, above.text, looksLikeRow(below?.text ?? "") && !headerOf(below?.whole ?? "")))
+        leaveOut(current, line, "misfit");
+    }
   }
-  for (const { rows, warnings, source } of tables)
+  for (const { type, rows, warnings, source, cutAt } of tables) {
     if (rows.length + warnings.length === 0) notes.push(noted({ source }, NO_ROWS));
+    if (!cutAt) continue;
+    const note = noted({ source }, `${CUT} ${cutAt}.`);
+    // Nodes are often listed without those columns. Of other kinds, they hold what shows a fault.
+    if (type.kind === "Node") notes.push(note);
+    else warnings.push(...note.warnings);
+  }
   return { tables, notes };
 }
 

@@ -20,7 +20,7 @@ export function documentsIn(text: string, source: string, kind: ProposalKind): u
   if (text.length > MAX_PROPOSAL_BYTES)
     throw refusal(`${source} is longer than ${MAX_PROPOSAL_BYTES / 2 ** 20} MiB.`);
   if (text.includes("\0")) throw refusal(`${source} is not UTF-8 text.`);
-  const parsed = parseYaml(text, LIMITS, source, AS_OC_READS);
+  const parsed = parseYaml(text, LIMITS, source, { schema: AS_OC_READS });
   if ("faultyLine" in parsed)
     throw refusal(`Line ${parsed.faultyLine + 1} of ${source} is not valid YAML or JSON.`);
   const documents = parsed.values

@@ -1,8 +1,8 @@
 // Finds the YAML and JSON documents in a text.
 import { DOCUMENT, EMPTY_LIST } from "@/lib/sources/paste/answers";
-import { type Block, blocksIn, cleanLines } from "./blocks";
-import type { Limits } from "../limits";
-import { isEmptyList } from "./objects";
+import { type Block, blocksIn, cleanLines, REMARK } from "./blocks";
+import { enforce, type Limits } from "../limits";
+import { isEmptyList, itemsOf, listsIn } from "./objects";
 import { enforceValues, looksLikeJson, parseJsonOrYaml } from "./parse";
 import type { QuickYaml } from "./quick-yaml";
 
@@ -48,7 +48,8 @@ function parseBlock(
   path: string,
   { limits, quickYaml }: ParseContext,
 ): { values: unknown[]; fault?: number } {
-  let lines = all.slice(block.start, block.end);
+  const head = block.isHeadless ? ["items:"] : [];
+  let lines = head.concat(all.slice(block.start, block.end));
   let fault = block.isInterrupted ? block.end + 1 : undefined;
   const quick = quickYaml.parse(lines.join("\n"), path);
   if (quick) return { values: quick, fault };
@@ -56,7 +57,7 @@ function parseBlock(
     const result = parseJsonOrYaml(lines.join("\n"), limits, path);
     if ("values" in result) return { values: result.values, fault };
     const faultyLine = Math.min(result.faultyLine, lines.length - 1);
-    if (attempt === 0) fault = block.start + faultyLine + 1;
+    if (attempt === 0) fault = block.start - head.length + faultyLine + 1;
     lines =
       block.format === "json" ? closedJsonList(lines.slice(0, faultyLine + 1)) : lines.slice(0, faultyLine);
   }
@@ -69,29 +70,40 @@ function isData(value: unknown): boolean {
   return value === null || Array.isArray(value) || Object.keys(value).every((key) => /^[\w-]+$/.test(key));
 }
 
-/** `jq -s` puts the outputs of several commands in one array. */
 function documentsOf(values: unknown[], isRecovered?: boolean): Document[] {
-  return values
-    .flatMap((value) => (Array.isArray(value) && value.some((each) => each?.items) ? value : [value]))
-    .map((value) => ({ value, isRecovered }));
+  return values.flatMap(listsIn).map((value) => ({ value, isRecovered }));
 }
 
-export function parseDocuments(text: string, path: string, context: ParseContext): Parsed {
+/** A file that `isCollected` was written by a tool, so is not searched for remarks unless it is odd in some way. */
+export function parseDocuments(
+  text: string,
+  path: string,
+  context: ParseContext,
+  isCollected = false,
+): Parsed {
   const { limits, quickYaml } = context;
   if (!STRUCTURED.test(text)) return { documents: [], faults: [], rest: text };
   enforceValues(text, limits, path);
-  const quick = quickYaml.parse(text, path);
+  const isJson = looksLikeJson(text);
+  const quick = isCollected || (!isJson && !REMARK.test(text)) ? quickYaml.parse(text, path) : undefined;
   if (quick) return { documents: documentsOf(quick), faults: [], rest: "" };
   // YAML that is too long to parse whole may still be a prompt and a plain list.
   const whole =
-    looksLikeJson(text) || text.length <= limits.yamlBytes ? parseJsonOrYaml(text, limits, path) : undefined;
+    isJson || (text.length <= limits.yamlBytes && !REMARK.test(text))
+      ? parseJsonOrYaml(text, limits, path)
+      : undefined;
   if (whole && "values" in whole && whole.values.every(isData)) {
     return { documents: documentsOf(whole.values), faults: [], rest: "" };
   }
   const lines = cleanLines(text);
   const parsed: Parsed = { documents: [], faults: [], rest: "" };
+  let fragments = 0;
   for (const block of blocksIn(lines)) {
     const { values, fault } = parseBlock(lines, block, path, context);
+    // Starting YAML's parser takes as long as reading a few dozen lines.
+    const isWhole =
+      block.format === "json" || values.some((value) => isEmptyList(value) || itemsOf(value)[0]?.metadata);
+    if (fault !== undefined || !isWhole) enforce(limits, "fragments", ++fragments, path);
     for (const each of documentsOf(values, fault !== undefined))
       parsed.documents.push({ ...each, line: block.start + 1 });
     if (fault !== undefined) parsed.faults.push(fault);

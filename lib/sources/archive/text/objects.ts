@@ -26,13 +26,43 @@ export function isPage(value: unknown): boolean {
   );
 }
 
-/** Someone has cut away the first lines of an object, or its last. */
+/** Someone has cut away the first lines of an object or its last, or picked some of its fields. */
 export function hasHalfTypedObject(value: unknown): boolean {
   return itemsOf(value).some(
     (item) =>
       !isTyped(item) &&
-      (typeof item.apiVersion === "string" || KIND_NAMES.some((kind) => kind === item.kind)),
+      (typeof item.apiVersion === "string" ||
+        KIND_NAMES.some((kind) => kind === item.kind) ||
+        (isMapping(item.metadata) && (item !== value || "uid" in item.metadata || "status" in item))),
   );
+}
+
+/** An object of a kept kind lies inside other data, such as a watch event or a task's result. */
+export function hasWrappedObject(value: unknown): boolean {
+  const pending: unknown[] = itemsOf(value).filter((item) => !isTyped(item));
+  for (const each of pending) {
+    if (isTyped(each) && each.metadata && kindOf(each.apiVersion, each.kind)) return true;
+    if (typeof each === "object" && each !== null)
+      for (const child of Object.values(each)) pending.push(child);
+  }
+  return false;
+}
+
+function isList(value: unknown): boolean {
+  return Array.isArray(value) || (isMapping(value) && "items" in value);
+}
+
+/** A document, and each list inside it at any depth as one of its own. `jq -s` and scripts nest them. */
+export function listsIn(document: unknown): unknown[] {
+  const all = [document];
+  for (const [index, value] of all.entries()) {
+    const items = isMapping(value) ? value.items : value;
+    if (!Array.isArray(items) || !items.some(isList)) continue;
+    const own = items.filter((item) => !isList(item));
+    all[index] = isMapping(value) ? { ...value, items: own } : own;
+    for (const item of items) if (isList(item)) all.push(item);
+  }
+  return all;
 }
 
 export function itemsOf(value: unknown): Fields[] {
@@ -73,7 +103,7 @@ export function addObjects(
 ): boolean {
   const { value } = document;
   const isRecovered = document.isRecovered || isCutList(value);
-  const isIncomplete = isRecovered || isPage(value);
+  const isIncomplete = isRecovered || isPage(value) || (!expected && hasHalfTypedObject(value));
   const items = itemsOf(value);
   if (isMapping(value) && "items" in value) {
     const listed =

@@ -1,5 +1,5 @@
 // Hands text to the JSON and YAML parsers, within the limits that bound their memory.
-import { CORE_SCHEMA, loadAll, mergeTag, YAMLException } from "js-yaml";
+import { CORE_SCHEMA, loadAll, type LoadOptions, mergeTag, YAMLException } from "js-yaml";
 import { enforce, type Limits } from "../limits";
 
 /** A parser's own message quotes the text, secrets and all, so only the line's index is passed on. */
@@ -24,11 +24,12 @@ function enforceAliases(values: unknown[], textLength: number, limits: Limits, p
   }
 }
 
-export function parseYaml(text: string, limits: Limits, path: string, schema = AS_TOOLS_WRITE): Attempt {
+export function parseYaml(text: string, limits: Limits, path: string, options: LoadOptions = {}): Attempt {
   enforce(limits, "yamlBytes", text.length, path);
   try {
-    const values = loadAll(text, { schema });
-    if (text.includes("&") && text.includes("*")) enforceAliases(values, text.length, limits, path);
+    const values = loadAll(text, { schema: AS_TOOLS_WRITE, ...options });
+    if (options.maxAliases !== 0 && text.includes("&") && text.includes("*"))
+      enforceAliases(values, text.length, limits, path);
     return { values };
   } catch (error) {
     if (!(error instanceof YAMLException)) throw error;

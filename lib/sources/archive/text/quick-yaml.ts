@@ -2,6 +2,7 @@
 import { KINDS, type Kind, kindOf } from "@/lib/capture/kinds";
 import type { Labels } from "@/lib/kube/types";
 import type { Limits } from "../limits";
+import { REMARK } from "./blocks";
 import { parseAroundDataUrls } from "./data-urls";
 import { keptFields } from "./kept-fields";
 import { parseYaml } from "./parse";
@@ -112,6 +113,7 @@ export class QuickYaml {
   /** Takes one item at a time, which also bounds the parser's memory. */
   #list(text: string, start: number): unknown {
     const { items, end } = itemsFrom(text, start);
+    if (REMARK.test(text.slice(end))) throw new NotPlain();
     const list = this.#emptyList(`${text.slice(0, start - 1)} []${text.slice(end)}`);
     return { ...(list as object), items: items.map((item) => this.#item(item)) };
   }
@@ -125,7 +127,7 @@ export class QuickYaml {
   #item(text: string): unknown {
     const kind = scalarAt(text, "  ", "kind");
     const load = (item: string): unknown => this.#load(item.replaceAll("\n  ", "\n"));
-    if (!kind) return load(text);
+    if (!kind || kind.endsWith("List")) return load(text);
     const kept = keptKind(text, "  ", kind);
     return (
       this.#unwanted(text, kind, kept) ??
@@ -151,9 +153,8 @@ export class QuickYaml {
   }
 
   #parse(text: string): unknown {
-    // The limit on aliases is for a whole file. A script in a systemd unit often has what looks like an anchor alone.
-    if (/[\s,[{:]&[^\s&]/.test(text) && /[\s,[{:]\*\S/.test(text)) throw new NotPlain();
-    const attempt = parseYaml(`${text}\n`, this.limits, this.#path);
+    // The limit on aliases is for a whole file.
+    const attempt = parseYaml(`${text}\n`, this.limits, this.#path, { maxAliases: 0 });
     if (!("values" in attempt) || attempt.values.length !== 1) throw new NotPlain();
     return attempt.values[0];
   }

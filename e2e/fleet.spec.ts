@@ -1,6 +1,7 @@
 import { readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { captureOf } from "../lib/capture/capture";
+import { readEntries } from "../lib/report/acknowledgement-file";
 import { hostedCluster, nodePool, root } from "../test/builders";
 import { refuse, startFaultyApi } from "../test/faulty-api";
 import { writeKubeconfig } from "../test/kubeconfig";
@@ -89,6 +90,64 @@ test("problems come first, and the table is paged, virtualised, searched, filter
   await page.getByRole("navigation", { name: "Fleet" }).getByRole("link", { name: "Versions" }).click();
   await page.locator('a[href*="finding="]').first().click();
   await expect(page.getByRole("dialog")).toContainText("zoo-pool");
+});
+
+test("an acknowledged cause stays visible, leaves the headline, and returns", async ({ page, own }) => {
+  const skewed = (name) => hosted(name, "4.18.1", "4.14.1");
+  const { id, report } = await own.upload(
+    capture(1, [...skewed("shop"), ...skewed("zoo"), ...hosted("a", "4.18.1")]),
+  );
+  await page.goto("/");
+  await page
+    .getByRole("region", { name: "Shared causes" })
+    .getByRole("button", { name: "Acknowledge" })
+    .click();
+  const dialog = page.getByRole("dialog");
+  await expect(dialog).toContainText("2 clusters: shop and zoo");
+  await dialog.getByLabel("Reason").fill("=Replaced <b>next</b> week");
+  await dialog.getByLabel("Ticket link").fill("https://tickets.example.com/OPS-1");
+  await expectAccessible(page);
+  await dialog.getByRole("button", { name: "Acknowledge" }).click();
+  await expect(page.getByRole("heading", { name: "Only acknowledged findings, in 2 of 3" })).toBeVisible();
+  await expect(rows(page).first()).toContainText(/shop.*acknowledged/);
+  const download = page.waitForEvent("download");
+  await page.getByRole("button", { name: "Download fleet as CSV" }).click();
+  expect(readFileSync(await (await download).path(), "utf8")).toMatch(/'=Replaced <b>next<.b> week.*OPS-1/);
+  expect((await own.request(`/api/v1/snapshots/${id}/report`)).json).toEqual(report);
+  const file = await (await fetch(`${own.url}/api/v1/acknowledgements.yaml`)).text();
+  expect(
+    readEntries(file)
+      .map((entry) => entry.id)
+      .sort(),
+  ).toEqual(report.findings.map((each) => each.id).sort());
+
+  await own.upload(capture(2, [...skewed("zoo"), ...skewed("a")]));
+  await page.reload();
+  await expect(rows(page)).toContainText([/^a.*critical/, /^shop.*acknowledged/, /^zoo.*acknowledged/]);
+  await rows(page).getByRole("link", { name: "zoo" }).click();
+  await expect(page.getByRole("region", { name: "Open findings" })).toContainText(
+    "=Replaced <b>next</b> week",
+  );
+  await page.getByRole("link", { name: "acknowledged critical" }).click();
+  await expect(dialog.getByRole("link", { name: "OPS-1" })).toHaveAttribute("href", /^https:..tickets/);
+  await dialog.getByRole("button", { name: "Withdraw" }).click();
+  await page.getByRole("button", { name: "Withdraw it" }).click();
+  await expect(page.getByText("It was acknowledged, but that was withdrawn")).toBeVisible();
+  await page.goto("/acknowledged?state=past");
+  await expect(page.getByRole("table", { name: "Acknowledgements" })).toContainText(
+    /shop, zoo.*withdrawn by/,
+  );
+  await expect(page.getByRole("heading", { name: "Findings in 3 of 3 clusters" })).toBeVisible();
+  await expectAccessible(page);
+
+  const { items } = (await own.request("/api/v1/audit")).json;
+  expect(items.map(({ action }) => action)).toEqual(expect.arrayContaining(["acknowledge", "withdraw"]));
+  for (const bad of [{ until: "2001-01-01" }, { until: "2999-01-01" }, { ticket: "javascript:alert(1)" }]) {
+    const until = new Date().toISOString().slice(0, 10);
+    const body = JSON.stringify({ finding: report.findings[0].id, reason: "known", until, ...bad });
+    const { json } = await own.request("/api/v1/acknowledgements", { method: "POST", body });
+    expect(json.error.message).toContain(`The value of "${Object.keys(bad)[0]}"`);
+  }
 });
 
 test("a filter that is set before the page has redrawn does not undo Clear", async ({ page, own }) => {

@@ -1,11 +1,12 @@
 "use client";
 
 import { Link2, Upload } from "lucide-react";
-import { useSearchParams } from "next/navigation";
+import { usePathname, useSearchParams } from "next/navigation";
 import type { ReactNode } from "react";
 import { useScreen } from "@/components/context/address";
 import { ForEditors, usePermalink } from "@/components/context/session";
 import { useLiveFleet } from "@/components/context/use-live-fleet";
+import { AcknowledgedBadge } from "@/components/findings/acknowledged";
 import { DemoButton } from "@/components/snapshot-list/demo-button";
 import { Button } from "@/components/ui/button";
 import { CopyButton } from "@/components/ui/copy-button";
@@ -72,7 +73,10 @@ function FleetActions({ seen }: { seen: string | undefined }): ReactNode {
   );
 }
 
-function FleetTabs(): ReactNode {
+function FleetTabs({ acknowledged }: { acknowledged: number }): ReactNode {
+  const badge = acknowledged > 0 && (
+    <AcknowledgedBadge>{acknowledged.toLocaleString("en")}</AcknowledgedBadge>
+  );
   const carried = new URLSearchParams([...useSearchParams()].filter(([name]) => name === "q"));
   const query = carried.size > 0 ? `?${carried}` : "";
   const screens = SCREENS.map((screen) => ({ href: `/${screen}${query}`, label: SCREEN_LABELS[screen] }));
@@ -82,7 +86,7 @@ function FleetTabs(): ReactNode {
       tabs={[
         { href: `/${query}`, label: "Clusters" },
         ...screens,
-        { href: "/acknowledged", label: "Acknowledged" },
+        { href: "/acknowledged", label: "Acknowledged", badge },
       ]}
     />
   );
@@ -102,6 +106,7 @@ function OutdatedNotice({ clusters }: { clusters: number }): ReactNode {
 export function FleetLayout({ children }: { children: ReactNode }): ReactNode {
   const { overview, seen } = useLiveFleet();
   const screen = useScreen();
+  const table = usePathname() === "/acknowledged" ? "Acknowledged" : "Clusters";
   return (
     <Loaded query={overview}>
       {(fleet) =>
@@ -109,12 +114,12 @@ export function FleetLayout({ children }: { children: ReactNode }): ReactNode {
           <Welcome />
         ) : (
           <>
-            <PageTitle parts={[screen ? SCREEN_LABELS[screen] : "Clusters", "Latest fleet"]} />
+            <PageTitle parts={[screen ? SCREEN_LABELS[screen] : table, "Latest fleet"]} />
             <PageHeader title={headline(fleet)} actions={<FleetActions seen={seen} />}>
               The latest state of every cluster. The newest was captured <Time value={fleet.capturedAt} />.
             </PageHeader>
             {fleet.outdated && <OutdatedNotice clusters={fleet.outdated} />}
-            <FleetTabs />
+            <FleetTabs acknowledged={fleet.acknowledged.findings} />
             {children}
           </>
         )

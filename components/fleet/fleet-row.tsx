@@ -1,6 +1,6 @@
 "use client";
 
-import { Archive, History, CloudOff, FileUp } from "lucide-react";
+import { Archive, BellOff, History, CloudOff, FileUp } from "lucide-react";
 import Link from "next/link";
 import type { ReactNode } from "react";
 import { useSnapshotId } from "@/components/context/address";
@@ -66,10 +66,17 @@ function Findings({ cluster, href }: { cluster: FleetCluster; href: string }): R
           prefetch={false}
           href={href}
           title={others.map((each) => withMark(each.check, each)).join("\n")}
-          className="link text-xs"
+          className="link text-xs whitespace-nowrap"
         >
           +{others.length}
           <span className="sr-only"> more</span>
+          {!worst.acknowledged && acknowledged.length > 0 && (
+            <BellOff
+              role="img"
+              aria-label={`${acknowledged.length} acknowledged`}
+              className="ml-1 inline size-3 text-muted"
+            />
+          )}
         </Link>
       )}
     </span>

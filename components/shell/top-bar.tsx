@@ -10,7 +10,7 @@ import { Shortcuts } from "./shortcuts";
 
 export function TopBar(): ReactNode {
   const [, first = "", id] = usePathname().split("/");
-  const section = [...SCREENS, "clusters"].includes(first) ? "/" : `/${first}`;
+  const section = [...SCREENS, "clusters", "acknowledged"].includes(first) ? "/" : `/${first}`;
   const nav = useRef<HTMLElement>(null);
   // A phone has room for only a few of the links.
   useEffect(() => {

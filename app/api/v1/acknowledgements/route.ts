@@ -10,7 +10,7 @@ export const GET = route(api.listAcknowledgements, ({ query }, { db }) => listAc
 export const POST = route(api.acknowledge, async ({ body, caller }, services) => {
   const days = (Date.parse(body.until) - Date.now()) / 86_400_000;
   if (days <= 0 || days > api.MOST_DAYS)
-    throw new ApiError(400, "bad_request", "until: Expected a date between today and a year from now");
+    throw new ApiError(400, "bad_request", 'The value of "until" must be between now and a year from now.');
   // "Worse" is measured from the rows as they are now, so they must be by today's rules.
   await rankFleet(services, LATEST);
   const id = await addAcknowledgement(services.db, { ...body, by: caller.name });

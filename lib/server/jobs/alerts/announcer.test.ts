@@ -124,7 +124,7 @@ test("a cause is one line with its clusters, which says if it had been acknowled
   const { text } = slackMessage({ source: "s", check: "c", findings, snapshotUrl: "u" });
   expect(text.split("\n").slice(1, -1)).toEqual([
     "• a, b, c, d, e, f, g, h and 6 more: ingress is down.",
-    "• x and y: in x, dns is down for 2 hours. (1 of them acknowledged before, but that expired.)",
+    "• x and y. In x: dns is down for 2 hours. (1 of them acknowledged before, but that expired.)",
   ]);
 });
 

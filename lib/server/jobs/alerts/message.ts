@@ -30,9 +30,9 @@ function bulletOf(alike: [CriticalFinding, ...CriticalFinding[]]): string {
   const names = [...new Map(alike.map((each) => [each.clusterKey, each.clusterName])).values()];
   const returned = alike.filter((each) => each.returned);
   const known = returned.length < alike.length ? `${returned.length} of them acknowledged` : "Acknowledged";
+  const isExample = names.length > 1 && alike.some((each) => each.summary !== summary);
   const parts = [
-    `${listed(names, MOST_CLUSTERS)}:`,
-    names.length > 1 && alike.some((each) => each.summary !== summary) && `in ${clusterName},`,
+    `${listed(names, MOST_CLUSTERS)}${isExample ? `. In ${clusterName}` : ""}:`,
     summary,
     names.length === 1 && alike.length > 1 && `And ${alike.length - 1} more like it.`,
     returned[0] && `(${known} before, but ${returned[0].returned}.)`,

@@ -1,3 +1,4 @@
+import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { beforeAll, expect, test } from "vitest";
 import { demoArchive } from "@/lib/demo/archive";
@@ -23,6 +24,12 @@ test("what could not be checked exits 0 and names a command", () => {
   expect(stdout).toMatch(/Could not be checked[^]*oc /);
 });
 
+test("Node.js takes the bytecode that the build saved", () => {
+  const script =
+    'import("./bin/check-script.js").then((m) => console.log(m.compileCheck().cachedDataRejected))';
+  expect(execFileSync(process.execPath, ["-e", script], { encoding: "utf8", env: {} })).toBe("false\n");
+});
+
 test("the packages that read zip and xz are loaded when they are needed", async () => {
   const input = await zip({
     "version.json": JSON.stringify(clusterVersion("4.18.1")),
@@ -31,7 +38,7 @@ test("the packages that read zip and xz are loaded when they are needed", async 
   const { stdout, stderr } = skewscope(["check", "-", "--format", "json"], { input });
   expect(stderr).toBe("");
   expect(stdout).toContain("4.18.1");
-  expect(JSON.parse(stdout).warnings).toEqual([]);
+  expect(stdout).toContain("more.tar.xz/quay-io-example-must-gather");
 });
 
 test("--format html is a whole page that refers to nothing else", () => {

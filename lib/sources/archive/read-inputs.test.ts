@@ -103,6 +103,11 @@ test("an object that is not read beside one that is leaves its kind incomplete",
   expect(capture.warnings).toMatchObject([{ path: expect.stringMatching(/^paste:\d+$/) }]);
 });
 
+test("an object whose kind is no plain word is not dropped silently, nor quoted", async () => {
+  const { warnings } = await read(json(list([a, { ...b, kind: "Node." }])));
+  expect(warnings).toMatchObject([{ message: expect.stringMatching(/: a misspelt kind\.$/) }]);
+});
+
 test("a message that looks like an anchor and an alias does not need the full parse", async () => {
   const message = "runtime is not ready: &RuntimeStatus{Conditions: *v1.RuntimeCondition}";
   const failing = node("c", {}, { status: { conditions: [{ type: "Ready", status: "False", message }] } });

@@ -52,20 +52,21 @@ export function readStrays(lines: Line[], readings: Reading[]): Reading[] {
   const warned = new Set(readings.flatMap(({ warnings }) => warnings.map(({ path }) => path)));
   const strays: Reading[] = [];
   // A warning speaks for the lines below its own, up to the next that is a command or was read.
-  let open: { message?: string; reading?: Reading } | undefined;
+  let open: { message: string; reading?: Reading } | undefined;
   let kindAbove: Kind | undefined;
   for (const [index, line] of lines.entries()) {
     if (line.isPrompt || line.isTaken) [open, kindAbove] = [undefined, kindAt.get(line.source)];
-    if (warned.has(line.source)) open = {};
+    if (warned.has(line.source)) open = { message: STRAY_ROW };
     if (line.isTaken || line.command?.verb === "logs" || LOG_LINE.test(line.text)) continue;
     const stray = objectAt(lines, index) ?? rowAt(line, names);
     if (!stray) continue;
-    if ((open && (open.message ?? STRAY_ROW)) !== stray.message) {
-      open = { message: stray.message, reading: noted(line, stray.message) };
-      strays.push(open.reading as Reading);
+    if (open?.message !== stray.message) {
+      const reading = noted(line, stray.message);
+      strays.push(reading);
+      open = { message: stray.message, reading };
     }
     const kind = stray.kind ?? kindAbove;
-    if (kind && open?.reading) open.reading.coverage = { ...open.reading.coverage, [kind]: "unreadable" };
+    if (kind && open.reading) open.reading.coverage = { ...open.reading.coverage, [kind]: "unreadable" };
   }
   return strays;
 }

@@ -91,7 +91,8 @@ export function unusedKindsIn(items: Fields[], kept: Partial<Objects>): string[]
     const known = kindOf(apiVersion, kind);
     return known ? KINDS[known].keeps && !kept[known] : kind !== "Event";
   });
-  return [...new Set(unused.map(({ kind }) => kind))].filter((kind) => /^\w{1,63}$/.test(kind));
+  // Anything but a plain word could be a secret, and the warning is stored.
+  return [...new Set(unused.map(({ kind }) => (/^\w{1,63}$/.test(kind) ? kind : "a misspelt kind")))];
 }
 
 /** Adds a document's objects, and says whether it is Kubernetes at all. `expected` is the kind that its path implies. */

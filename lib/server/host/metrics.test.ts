@@ -48,6 +48,7 @@ onBothStores((newStore) => {
       ({ check, severity, cluster }) =>
         `check="${check}",severity="${severity}",cluster="${nameOf(cluster)}",cluster_key="${cluster}",kind="live"`,
     );
+    const [labelsOfFirst] = expected;
     const samples = [...scraped.matchAll(/^skewscope_open_findings\{(.*)\} (\d+)$/gm)];
     expect(expected).not.toEqual([]);
     expect(samples.flatMap(([, labels, count]) => Array(Number(count)).fill(labels)).sort()).toEqual(
@@ -62,9 +63,14 @@ onBothStores((newStore) => {
       `skewscope_support_end_timestamp_seconds{minor="4.17",phase="maintenance"} ${ending}\n`,
     );
 
+    const until = new Date(Date.now() + 3_600_000).toISOString();
+    const body = JSON.stringify({ finding: findings[0].id, reason: "known", until });
+    await server.request("/api/v1/acknowledgements", { method: "POST", body });
+    const later = await (await fetch(`${server.url}/metrics`)).text();
+    expect(later).toContain(`skewscope_acknowledged_findings{${labelsOfFirst}} 1\n`);
     for (const name of readFileSync(RULES, "utf8").match(/skewscope_\w+/g))
-      expect(scraped).toContain(`# TYPE ${name} `);
-    const ours = scraped.replace(/^(?!(# \w+ )?skewscope_).*\n/gm, "");
+      expect(later).toContain(`# TYPE ${name} `);
+    const ours = later.replace(/^(?!(# \w+ )?skewscope_).*\n/gm, "");
     if (tools) expect(promtool(["check", "metrics"], ours)).toEqual({ status: 0, output: "" });
   });
 });

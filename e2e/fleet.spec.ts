@@ -186,6 +186,44 @@ test("a timeline leads to a comparison, in which what was not collected is not f
   await expect(page.getByRole("dialog")).toContainText("shop-pool");
 });
 
+test("a cluster is retired, found and put back, and two rows of one cluster become one", async ({
+  page,
+  own,
+}) => {
+  const name = "payments-production-eu-central-1";
+  await own.upload(capture(1, hosted(name, "4.18.1", "4.14.1")));
+  await own.upload(capture(1, [nodePool(name, "pasted-pool", "4.18.1")]));
+  await page.goto("/");
+  await expect(rows(page)).toHaveCount(2);
+  await page.getByLabel("Severity").selectOption("at least warning");
+  await expect(rows(page)).toHaveCount(1);
+  const link = rows(page).getByRole("link", { name });
+  const overhang = (each) =>
+    each.getBoundingClientRect().right - each.parentElement.getBoundingClientRect().right;
+  expect(await link.evaluate(overhang)).toBeLessThan(0);
+
+  await link.click();
+  await page.getByRole("button", { name: "It is the same" }).click();
+  await expect(page.getByRole("region", { name: "The same cluster", exact: true })).toContainText(
+    "merged by local",
+  );
+  await page.getByRole("button", { name: "Retire" }).click();
+  await page.getByLabel("Why (optional)").fill("Sold");
+  await page.getByRole("dialog").getByRole("button", { name: "Retire" }).click();
+  await expect(page.getByText(/Retired by local.*Sold/)).toBeVisible();
+  await expectAccessible(page);
+
+  await page.goto("/?q=payments");
+  await page.getByRole("link", { name: /2 more clusters left the fleet/ }).click();
+  await rows(page).filter({ hasText: "retired" }).getByRole("link", { name }).click();
+  await page.getByRole("button", { name: "Put it back" }).click();
+  await expect(page.getByRole("region", { name: "Open findings" })).toBeVisible();
+  await page.getByRole("button", { name: "Not the same" }).click();
+  await expect(page.getByRole("button", { name: "Not the same" })).toBeHidden();
+  await page.goto("/");
+  await expect(rows(page)).toHaveCount(2);
+});
+
 shared("a source that fails stays on screen marked stale, and its pull can be pinned", async ({ page }) => {
   const api = await startFaultyApi({ clusters: 1 });
   const dataDir = scratchDir();
@@ -205,6 +243,13 @@ shared("a source that fails stays on screen marked stale, and its pull can be pi
     await page.getByRole("link", { name: "Open its latest snapshot" }).click();
     await page.getByRole("button", { name: "Pin to keep it" }).click();
     await expect(page.getByText("Pinned, so it stays")).toBeVisible();
+
+    await page.goto(`${live.url}/sources`);
+    await page.getByRole("button", { name: /^Retire / }).click();
+    await page.getByRole("dialog").getByRole("button", { name: "Retire" }).click();
+    await page.getByRole("link", { name: /clusters? retired/ }).click();
+    await expect(page.getByRole("heading", { name: "No cluster is in the fleet" })).toBeVisible();
+    await expect(rows(page).first()).toContainText("retired");
   } finally {
     await page.close();
     await Promise.all([live.stop(), api.stop()]);

@@ -4,16 +4,11 @@ import { useWindowVirtualizer } from "@tanstack/react-virtual";
 import { ArrowDown, ArrowUp } from "lucide-react";
 import type { ReactNode } from "react";
 import { QueryLink } from "@/components/ui/query-link";
+import { TableBox } from "@/components/ui/table";
 import type { FleetCluster } from "@/lib/report/fleet";
 import { type Column, columnsFor } from "./fleet-columns";
 import { useFleetQuery } from "./fleet-query";
 import { FleetRow, ROW_HEIGHT } from "./fleet-row";
-
-/** A table that scrolls sideways loses its sticky heading, so it does so only on screens that may be too narrow. */
-function scrolling(width: number): string {
-  if (width <= 1216) return "max-[1280px]:overflow-x-auto";
-  return width <= 1376 ? "max-[1440px]:overflow-x-auto" : "max-[1920px]:overflow-x-auto";
-}
 
 function Heading({ label, width, sort }: Omit<Column, "width"> & { width?: number }): ReactNode {
   const { sort: current = "findings", order = "asc" } = useFleetQuery();
@@ -49,7 +44,7 @@ export function FleetTable({ clusters, now }: { clusters: FleetCluster[]; now: n
   const columns = columnsFor(clusters);
   const minWidth = columns.reduce((sum, { width }) => sum + width, 0);
   return (
-    <div className={`panel relative ${scrolling(minWidth)}`}>
+    <TableBox className="panel">
       <table
         aria-label="Clusters"
         aria-rowcount={clusters.length + 1}
@@ -72,6 +67,6 @@ export function FleetTable({ clusters, now }: { clusters: FleetCluster[]; now: n
           {spacer(clusters.length - 1 - last)}
         </tbody>
       </table>
-    </div>
+    </TableBox>
   );
 }

@@ -13,6 +13,7 @@ import { Notice } from "@/components/ui/notice";
 import { PageHeader, PageTitle } from "@/components/ui/page-header";
 import { Pager, usePage } from "@/components/ui/pager";
 import { EmptyState, Loaded } from "@/components/ui/states";
+import { TableBox } from "@/components/ui/table";
 import { listSources, pullNow, type SourceInfo } from "@/lib/api/endpoints/sources";
 import { useApi, useApiAction } from "@/lib/api/hooks";
 import { counted } from "@/lib/cluster/wording";
@@ -89,7 +90,7 @@ function SourceTable({ sources }: { sources: SourceInfo[] }): ReactNode {
       {shown.length === 0 ? (
         <EmptyState title="No source matches the filter" />
       ) : (
-        <div className="panel max-[1400px]:overflow-x-auto">
+        <TableBox className="panel">
           <table className="data-table whitespace-nowrap">
             <thead>
               <tr>
@@ -107,7 +108,7 @@ function SourceTable({ sources }: { sources: SourceInfo[] }): ReactNode {
               ))}
             </tbody>
           </table>
-        </div>
+        </TableBox>
       )}
       <Pager total={shown.length} limit={PAGE_SIZE} />
     </>

@@ -55,6 +55,22 @@ onBothStores((newStore) => {
       ]);
       expect((await post(`snapshots?base=${id}`, capture(3, skewed("c")))).status).toBe(400);
 
+      expect((await post("clusters/id-b/retirement", '{"note": "sold"}')).json).toEqual({ keys: ["id-b"] });
+      for (const path of ["views/hashes", "nodes?q=release>4", "plan?to=4.19", "preflight?release=4.18.1"]) {
+        const answer = JSON.stringify(await get(`snapshots/latest/${path}`));
+        expect(answer, path).toMatch(/id-a|"asked":2/);
+        expect(answer, path).not.toContain("id-b");
+      }
+      expect(await (await fetch(`${server.url}/metrics`)).text()).not.toContain("version-skew");
+      expect((await get("clusters/id-b")).cluster).toBeNull();
+      expect((await post("clusters/id-b/retirement", "{}")).json.error.code).toBe("not_in_fleet");
+      await server.request("/api/v1/clusters/id-b/retirement", { method: "DELETE" });
+      expect(await get("snapshots/latest/views/hashes?q=id-")).toEqual(view);
+      expect((await get("audit")).items.slice(0, 2)).toMatchObject([
+        { action: "restore", target: "id-b" },
+        { action: "retire", target: "id-b" },
+      ]);
+
       for (const gone of [first, second])
         await server.request(`/api/v1/snapshots/${gone.id}`, { method: "DELETE" });
       expect((await get("fleet")).total).toBe(1);

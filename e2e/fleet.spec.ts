@@ -198,9 +198,7 @@ test("a cluster is retired, found and put back, and two rows of one cluster beco
   await page.getByLabel("Severity").selectOption("at least warning");
   await expect(rows(page)).toHaveCount(1);
   const link = rows(page).getByRole("link", { name });
-  const overhang = (each) =>
-    each.getBoundingClientRect().right - each.parentElement.getBoundingClientRect().right;
-  expect(await link.evaluate(overhang)).toBeLessThan(0);
+  expect(await link.evaluate((each) => each.scrollWidth - each.clientWidth)).toBe(0);
 
   await link.click();
   await page.getByRole("button", { name: "It is the same" }).click();

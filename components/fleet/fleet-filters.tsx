@@ -28,11 +28,9 @@ function Choice({
   options,
   value,
   onChoose,
-  isWide,
 }: Pick<Props, "label" | "options"> & {
   value: string;
   onChoose: (value: string | null) => void;
-  isWide?: boolean;
 }): ReactNode {
   // A link may hold a value that the fleet no longer has.
   const offered = new Map([["", label], ...options]);
@@ -42,7 +40,7 @@ function Choice({
       aria-label={label}
       value={value}
       onChange={(event) => onChoose(event.target.value || null)}
-      className={`field px-1.5 ${isWide ? "" : "max-w-31"} ${value ? "border-accent font-medium" : "text-muted"}`}
+      className={`field field-sizing-content max-w-40 px-1.5 ${value ? "border-accent font-medium" : "text-muted"}`}
     >
       {[...offered].map(([each, text]) => (
         <option key={each} value={each}>
@@ -58,7 +56,6 @@ function Select({ name, also, ...choice }: Props): ReactNode {
     <Choice
       {...choice}
       value={useFleetQuery()[name] ?? ""}
-      isWide={name === "kind"}
       onChoose={(value) => pushQuery({ ...also?.(), [name]: value, page: null })}
     />
   );

@@ -144,15 +144,27 @@ export function FleetRow({
   return (
     <tr aria-rowindex={rowIndex} style={{ height: ROW_HEIGHT }} className="*:truncate *:px-2 *:py-0">
       <td title={`${cluster.name} · ${place}`} className="text-muted">
-        <Link
-          prefetch={false}
-          data-row={cluster.findings.length === 0 || undefined}
-          href={href}
-          className="link mr-2 font-medium"
-        >
-          {cluster.name}
-        </Link>
-        {place}
+        <span className="flex items-center gap-2">
+          <Link
+            prefetch={false}
+            data-row={cluster.findings.length === 0 || undefined}
+            href={href}
+            className="link min-w-0 truncate font-medium"
+          >
+            {cluster.name}
+          </Link>
+          {cluster.old && (
+            <Badge tone="unknown" icon={History}>
+              old
+            </Badge>
+          )}
+          {cluster.stale && (
+            <Badge tone="warning" icon={CloudOff}>
+              stale
+            </Badge>
+          )}
+          <span className="min-w-0 flex-1 truncate">{place}</span>
+        </span>
       </td>
       <td title={partOfNodes(cluster)}>
         <Findings cluster={cluster} href={href} />
@@ -175,16 +187,6 @@ export function FleetRow({
         {!cluster.live && (
           <FileUp role="img" aria-label="uploaded" className="mr-1 inline size-3.5 align-[-2px] text-muted" />
         )}
-        {cluster.old && (
-          <Badge tone="unknown" icon={History}>
-            old
-          </Badge>
-        )}
-        {cluster.stale && (
-          <Badge tone="warning" icon={CloudOff}>
-            stale
-          </Badge>
-        )}{" "}
         {cluster.source}
       </td>
       <td className="text-muted tabular-nums">

@@ -22,6 +22,8 @@ const names = async (db, query = {}, scope = "latest") =>
   (await list(db, query, scope)).map(({ name }) => name);
 const former = async (db) =>
   (await list(db, { only: "former" })).map(({ name, departure }) => `${name} ${departure.reason}`);
+const endings = (db) =>
+  db.selectFrom("past_findings").select("outcome").where("scope", "=", "latest").execute();
 const FAULT = { fails: { [SKEW]: "critical" } };
 const BY = { by: "sre" };
 const configure = (db, name) =>
@@ -62,6 +64,7 @@ onBothStores((newStore) => {
     await upload(db, 1, hosted("a", "m"));
     expect(await names(db)).toEqual(["z"]);
     expect(await countOpenFindings(db)).toEqual([]);
+    expect(await endings(db)).toEqual([{ outcome: "retired" }]);
     expect(await loadOverview(db, "latest")).toMatchObject({ total: 1, sources: [], checks: [] });
     expect((await clustersOnScreen(db, "latest", { screen: "versions", offset: 0, limit: 9 })).total).toBe(1);
     expect(await former(db)).toEqual(["a retired", "m retired"]);
@@ -73,6 +76,7 @@ onBothStores((newStore) => {
 
     await decide.restoreSource(db, "m");
     expect(await list(db)).toEqual(before);
+    expect(await endings(db)).toEqual([]);
     expect(await decide.restoreCluster(db, "id-a")).toEqual({ refusal: "not_retired" });
   });
 

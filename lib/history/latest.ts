@@ -2,7 +2,7 @@
 import { groupBy } from "@/lib/cluster/group-by";
 import { type FindingSummary, statusIn } from "@/lib/report/cluster-state";
 import { causeIdOf } from "@/lib/report/groups";
-import { listFormerKeysIn, moveToFormer, moveToLatest } from "@/lib/store/fleet/former";
+import { listFormerKeysIn, moveToFormer } from "@/lib/store/fleet/former";
 import { deleteLatestRows, insertLatestRows, loadShown, type Shown } from "@/lib/store/fleet/latest-rows";
 import { deleteRanks } from "@/lib/store/fleet/screen-ranks";
 import { addTerms, dropUnusedTerms } from "@/lib/store/fleet/search-terms";
@@ -18,7 +18,7 @@ import { findSnapshot, loadReport } from "@/lib/store/snapshots";
 import type { Database } from "@/lib/store/tables";
 import { chooseLatest } from "./latest-sightings";
 import { recordArrival, recordRemoval, recordRestatement } from "./record";
-import { forgetUnsighted, settleFleet } from "./set-aside";
+import { forgetUnsighted, putBack, settleFleet } from "./set-aside";
 import { addSightings, sinceOf } from "./sightings";
 import { type ClusterSummary, MAX_TERM, summariseClusters } from "./summaries";
 import { joinUnchecked, urgencyWith, withUnchecked } from "./unchecked";
@@ -197,7 +197,7 @@ async function reconsider(
   { without = "" } = {},
 ): Promise<{ latest: Map<string, Sighting>; shown: Map<string, Shown> }> {
   const latest = await chooseLatest(db, id, { without });
-  await moveToLatest(db, await listFormerKeysIn(db, id));
+  await putBack(db, await listFormerKeysIn(db, id));
   return { latest, shown: await loadShown(db, id) };
 }
 

@@ -94,10 +94,12 @@ export function FleetPage(): ReactNode {
       {overview && <StaleNotice sources={overview.sources} isLatest={isLatest} />}
       <div className="flex flex-wrap items-center gap-2">
         <FleetFilters overview={overview} />
-        <span role="status" className="ml-auto text-muted tabular-nums">
-          {total !== undefined && counted(total, "cluster")}
-        </span>
-        {Boolean(total) && <CsvButton name="fleet" rows={() => fleetCsv(query)} />}
+        <div className="ml-auto flex items-center gap-2">
+          <span role="status" className="text-muted tabular-nums">
+            {total !== undefined && counted(total, "cluster")}
+          </span>
+          {Boolean(total) && <CsvButton name="fleet" rows={() => fleetCsv(query)} />}
+        </div>
       </div>
       <QuestionNotice q={query.q} />
       <CauseTable query={query} />

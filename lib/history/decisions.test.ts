@@ -75,7 +75,8 @@ onBothStores((newStore) => {
     expect(await listQuietSources(db)).toEqual([{ name: "m", stale: 0, retired: 2 }]);
 
     await decide.restoreSource(db, "m");
-    expect(await list(db)).toEqual(before);
+    // The older upload, in which it was well, has shortened its finding's run.
+    expect(await list(db)).toEqual(JSON.parse(JSON.stringify(before).replaceAll(day(1), day(2))));
     expect(await endings(db)).toEqual([]);
     expect(await decide.restoreCluster(db, "id-a")).toEqual({ refusal: "not_retired" });
   });

@@ -131,6 +131,7 @@ test("one page of the API server's list is not taken as complete", async () => {
 
 test.each([
   ["apiVersion", yaml(list([a, { ...b, apiVersion: undefined }]))],
+  ["first line", `${yaml(a)}---\n${yaml(list([b])).replace(/^- .*\n/m, "")}`],
   ["kind", `${yaml(a)}---\napiVersion: v1\n`],
 ])("an object without its %s is not dropped silently", async (_, text) => {
   const capture = await read(text);

@@ -69,7 +69,8 @@ export function itemsOf(value: unknown): Fields[] {
   if (Array.isArray(value)) return value.filter(isMapping);
   if (!isMapping(value)) return [];
   if (!("items" in value)) return [value];
-  const items = Array.isArray(value.items) ? value.items.filter(isMapping) : [];
+  // A list's only item may have lost its dash.
+  const items = [value.items].flat().filter(isMapping);
   // The API server leaves `kind` off the items of a NodeList.
   const kind = itemKindOf(value);
   return kind

@@ -1,6 +1,7 @@
 "use client";
 
 import type { ReactNode } from "react";
+import { AcknowledgedBadge } from "@/components/findings/acknowledged";
 import { FindingLink } from "@/components/findings/finding-link";
 import { Badge, SeverityBadge } from "@/components/ui/badge";
 import { FoldedList } from "@/components/ui/folded-list";
@@ -12,10 +13,11 @@ import { type CauseGroup, type ChangedFinding, type Changes, FATES } from "@/lib
 import { ClusterLink, Fold, None, ShowMore } from "./parts";
 
 function Member(finding: ChangedFinding): ReactNode {
-  const { summary, since, endedAt, mayBeOlder, unchecked } = finding;
+  const { summary, since, endedAt, mayBeOlder, unchecked, acknowledged } = finding;
   return (
     <>
-      <ClusterLink {...finding} /> {unchecked && <Badge tone="unknown">unchecked</Badge>} {summary}{" "}
+      <ClusterLink {...finding} /> {acknowledged && <AcknowledgedBadge>acknowledged</AcknowledgedBadge>}{" "}
+      {unchecked && <Badge tone="unknown">unchecked</Badge>} {summary}{" "}
       <FindingLink finding={finding} className="link">
         Proof
       </FindingLink>
@@ -34,13 +36,18 @@ function Member(finding: ChangedFinding): ReactNode {
 }
 
 function Cause({ cause, agedUntil }: { cause: CauseGroup; agedUntil?: string }): ReactNode {
-  const { severity, title, clusters, since, findings } = cause;
+  const { severity, title, clusters, since, acknowledged, findings } = cause;
   const heading = (
     <>
       <span className="self-start">
         <SeverityBadge severity={severity} />
       </span>
       <span className="min-w-0 grow basis-48 font-medium">{title}</span>
+      {acknowledged > 0 && (
+        <span className="self-start">
+          <AcknowledgedBadge>{acknowledged} acknowledged</AcknowledgedBadge>
+        </span>
+      )}
       <span className="text-muted">
         {clusters === 1 ? findings.items[0]?.clusterName : counted(clusters, "cluster")}
         {agedUntil && since && ` · ${ageAt(agedUntil, since)}`}

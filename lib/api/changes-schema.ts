@@ -20,6 +20,7 @@ const finding = z.object({
   since: textOrNull,
   endedAt: textOrNull,
   unchecked: z.boolean().optional().describe("It is open, but the latest pull could not look for it"),
+  acknowledged: z.boolean().optional().describe("It is open and acknowledged now"),
   mayBeOlder: z.boolean().optional().describe("It was there when its cluster was first seen"),
 });
 
@@ -29,6 +30,7 @@ const cause = z.object({
   severity,
   clusters: count,
   since: textOrNull,
+  acknowledged: count.describe("How many of its findings are acknowledged now"),
   findings: some(finding),
 });
 

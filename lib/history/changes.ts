@@ -3,6 +3,7 @@ import { setImmediate } from "node:timers/promises";
 import { type Changes, findingChanges, type Period, type Run, type VersionFact } from "@/lib/report/changes";
 import { CHECKS } from "@/lib/report/checks";
 import { VersionTally } from "@/lib/report/version-changes";
+import { loadMarks } from "@/lib/store/fleet/acknowledged";
 import {
   findFirstVersion,
   forgetOldVersions,
@@ -78,6 +79,7 @@ async function tallyVersions(db: Database, { from, to }: Period, limit: number):
 
 export async function loadChanges(db: Database, period: Period, limit: number): Promise<Changes> {
   const { from, to } = period;
+  const marks = await loadMarks(db, LATEST);
   const open = (await listOpenFindings(db)).map((row): Run => ({
     id: row.finding_id,
     check: row.check_id,
@@ -88,6 +90,7 @@ export async function loadChanges(db: Database, period: Period, limit: number): 
     clusterName: row.name,
     since: row.since,
     unchecked: row.unchecked === 1 || undefined,
+    acknowledged: marks.has(row.finding_id) || undefined,
   }));
   const past = await listRunsDuring(db, from, to);
   const versions = await tallyVersions(db, period, limit);

@@ -32,6 +32,8 @@ export interface Run extends FindingHeadline, Named {
   since: string | null;
   /** It is open, but the latest pull could not look for it. */
   unchecked?: boolean;
+  /** It is open and acknowledged now. */
+  acknowledged?: boolean;
   /** With `settledAt`, it went out of sight at `until`, and its outcome became known later. */
   end?: { outcome: Ending; until: string; settledAt: string | null };
 }
@@ -45,7 +47,7 @@ export interface VersionFact extends Named {
 }
 
 export interface ChangedFinding
-  extends Named, Pick<Run, "id" | "severity" | "summary" | "since" | "unchecked"> {
+  extends Named, Pick<Run, "id" | "severity" | "summary" | "since" | "unchecked" | "acknowledged"> {
   endedAt: string | null;
   /** It was there when its cluster was first seen. */
   mayBeOlder?: boolean;
@@ -65,6 +67,8 @@ export interface CauseGroup {
   clusters: number;
   /** The earliest. */
   since: string | null;
+  /** How many of its findings are. */
+  acknowledged: number;
   findings: Some<ChangedFinding>;
 }
 
@@ -150,6 +154,7 @@ function causesOf(
     severity: members[0].severity,
     clusters: new Set(members.map(({ cluster }) => cluster)).size,
     since: members.flatMap(({ since }) => since ?? []).sort()[0] ?? null,
+    acknowledged: members.filter((each) => each.acknowledged).length,
     findings: {
       total: members.length,
       items: members.slice(0, limit).map(({ check, causeId, end, fate, ...finding }) => finding),

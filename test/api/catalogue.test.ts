@@ -66,6 +66,15 @@ test("added facts reach the fleet at once, and change nothing that was frozen or
     { readsImages: false, total: 0, read: 0, items: [] },
     [],
   ]);
+
+  const excusing = [{ ...facts[0], osBuild: buildOf("4.15.91") }];
+  await post("/catalogue/files", { schemaVersion: 1, facts: excusing });
+  await expect.poll(finding, { timeout: 20_000 }).toBeUndefined();
+  const next = await server.upload(dumpAt(unlisted.host));
+  const withdrawn = [{ check: "node-os-mismatch", outcome: "withdrawn" }];
+  expect((await get("/clusters/id-hc")).entries[0].findings).toMatchObject(withdrawn);
+  expect((await get(`/compare?from=${id}&to=${next.id}`)).findings).toMatchObject(withdrawn);
+  expect((await get("/changes")).findings).toMatchObject({ withdrawn: { findings: 1 }, fixed: { findings: 0 } });
 });
 
 test.skipIf(!hasRegistry)(

@@ -72,7 +72,7 @@ test("Compare picks by cluster and time, and copied links keep their pulls", asy
   await page.goto("/compare");
   await page.getByLabel("Cluster").fill("sho");
   await page.getByRole("button", { name: /^shop/ }).click();
-  await page.getByLabel("Before: As it was at").fill(daysAgo(5).slice(0, 16));
+  await page.getByLabel("Before: As of").fill(daysAgo(5).slice(0, 16));
   await page.keyboard.press("Enter");
   await expect(page).toHaveURL(new RegExp(`to=${second.id}&from=${first.id}`));
   await expect(page.getByRole("region", { name: "Findings" })).toContainText("shopfixed");

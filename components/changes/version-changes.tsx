@@ -67,7 +67,7 @@ function AdoptionRow({
       <td className="text-right">{(after - before).toLocaleString("en", { signDisplay: "exceptZero" })}</td>
       <td>
         <span className="flex items-center gap-2">
-          <span className="w-9 shrink-0 text-right">{share}%</span>
+          <span className="min-w-10 shrink-0 text-right">{share}%</span>
           <span className="h-2 w-16 bg-sunken max-sm:hidden">
             <span className="block h-full bg-accent" style={{ width: `${share}%` }} />
           </span>

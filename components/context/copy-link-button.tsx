@@ -27,14 +27,15 @@ export function CopyLinkButton({
         look={look}
         icon={Link2}
         title={expiresAt && isEditor ? "Also pins the pull behind it, so that the link lasts" : undefined}
-        disabled={!isReady}
+        // Not `disabled`, or a proof would open with the focus far down it.
+        {...(!isReady && { "aria-disabled": true, onClick: undefined })}
         text={text}
         onCopied={keep}
       >
         Copy link
       </CopyButton>
       {expiresAt && (error || !isEditor) && (
-        <p role={error ? "alert" : "note"} className="max-w-72 self-center text-xs text-warning">
+        <p role={error ? "alert" : "note"} className="order-last basis-full text-xs text-warning">
           This link may stop working after <Time value={expiresAt} />.{" "}
           {error ? `Its pull could not be pinned. ${error.message}` : "An editor can pin its pull."}
         </p>

@@ -28,7 +28,7 @@ export function EndedFinding({ id }: { id: string }): ReactNode {
   const { data, error } = useApi(getFindingEnd, { params: { id } });
   if (!data && error) return <MissingFinding id={id} why={error.message} />;
   if (!data) return null;
-  const { outcome, severity, summary, cluster, clusterName, since, endedAt, evidenceIn } = data;
+  const { outcome, severity, summary, cluster, clusterName, since, endedAt, evidenceIn, as } = data;
   return (
     <Dialog title={outcome ? TITLES[outcome] : "This finding is no longer open"} onClose={close}>
       <div className="space-y-2 wrap-anywhere">
@@ -40,12 +40,12 @@ export function EndedFinding({ id }: { id: string }): ReactNode {
           <Time value={endedAt} />
         </p>
         <p>{outcome ? FATE_NOTES[outcome] : "An earlier release did not record whether it was fixed."}</p>
-        {!evidenceIn && <p>Every snapshot that had its proof has expired.</p>}
+        {!evidenceIn && <p>No snapshot with its proof is kept any more.</p>}
         <div className="flex flex-wrap gap-2 pt-1">
           {evidenceIn && (
             <Link
               className={buttonClass("primary")}
-              href={`/s/${evidenceIn}?${new URLSearchParams({ ...(cluster && { cluster }), finding: id })}`}
+              href={`/s/${evidenceIn}?${new URLSearchParams({ ...(cluster && { cluster }), ...(as && { as }), finding: id })}`}
             >
               Open its last proof
             </Link>

@@ -22,7 +22,7 @@ interface Props<Row> {
 function Chart<Row extends { label: string }>({ title, rows, series }: Props<Row>): ReactNode {
   return (
     <figure aria-label={title} className="panel flex h-32 min-w-0 flex-1 flex-col px-3 pt-1.5">
-      <figcaption className="flex items-center gap-3 text-xs whitespace-nowrap text-muted">
+      <figcaption className="flex items-center gap-2 text-xs whitespace-nowrap text-muted">
         <span className="grow truncate font-medium text-ink">{title}</span>
         {series.map(({ name, colour }) => (
           <span key={name} className="flex items-center gap-1">

@@ -2,8 +2,9 @@
 
 import { useQueryClient } from "@tanstack/react-query";
 import { Snowflake } from "lucide-react";
-import { usePathname, useRouter, useSearchParams } from "next/navigation";
+import { useRouter, useSearchParams } from "next/navigation";
 import type { ReactNode } from "react";
+import { useScreen } from "@/components/context/address";
 import { Button } from "@/components/ui/button";
 import { Dialog } from "@/components/ui/dialog";
 import { Notice } from "@/components/ui/notice";
@@ -14,8 +15,8 @@ import { useAction } from "@/lib/api/hooks";
 
 /** Freezes the fleet, if it is still the revision that was `seen`, and opens the same view of the frozen one. */
 export function ShareButton({ seen }: { seen: string | undefined }): ReactNode {
-  const [router, path, query, queries] = [useRouter(), usePathname(), useSearchParams(), useQueryClient()];
-  const view = `${path === "/" ? "/clusters" : path}${query.size > 0 ? `?${query}` : ""}`;
+  const [router, screen, query, queries] = [useRouter(), useScreen(), useSearchParams(), useQueryClient()];
+  const view = `/${screen ?? "clusters"}${query.size > 0 ? `?${query}` : ""}`;
   const { mutate, reset, error, isPending, isSuccess } = useAction(
     (revision: string | undefined) => call(shareFleet, { query: { revision } }),
     {

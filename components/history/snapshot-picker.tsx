@@ -34,14 +34,14 @@ function TimeForm({ name, label, cluster }: Side & { cluster: string }): ReactNo
   }
   return (
     <form onSubmit={find} className="flex flex-wrap items-center gap-2 text-muted">
-      <label className="flex flex-wrap items-center gap-2">
-        <span className="sr-only">{label}: </span>As it was at (UTC)
-        <input type="datetime-local" name="at" required className="field text-ink" />
+      <label className="flex items-center gap-2 whitespace-nowrap max-sm:min-w-0 max-sm:flex-1">
+        <span className="sr-only">{label}: </span>As of (UTC)
+        <input type="datetime-local" name="at" required className="field min-w-0 grow text-ink" />
       </label>
       <Button type="submit" className="text-ink">
         Go
       </Button>
-      <span role="status" className="text-warning">
+      <span role="status" className="text-warning not-empty:basis-full">
         {finding.data?.current === null && "Nothing that old is kept, so this is the earliest."}
         {finding.error?.message}
       </span>

@@ -211,6 +211,11 @@ onBothStores((newStore) => {
     expect((await findEnd(db, ID)).evidenceIn).toBe(frozen);
     await deleteSnapshot(db, frozen);
     expect(await findEnd(db, ID)).toMatchObject({ outcome: "fixed", evidenceIn: null });
+
+    const raised = await pull(db, 4, cluster("a"));
+    await restateFleet(db, raised, summariseClusters(reportOf(day(4), [cluster("a", FAILS)])));
+    await pull(db, 5, cluster("a"));
+    expect(await findEnd(db, ID)).toMatchObject({ evidenceIn: raised, as: "current" });
   });
 
   test("a deleted upload leaves the record as if it had never come", async () => {
@@ -253,6 +258,10 @@ onBothStores((newStore) => {
     await forgetOldChanges(db);
     expect(await fates(db, 2)).toEqual({ fixed: "a" });
     expect(await changes(db, 2)).toMatchObject({ completeFrom: day(1), updates: [{ version: "4.18.1" }] });
+
+    const capturedAt = new Date().toISOString();
+    await arrive(db, "pull", reportOf(capturedAt, [cluster("b")]));
+    expect((await changes(db, 2)).completeFrom).toBe(capturedAt);
   });
 
   test("an older store is filled from the pulls that it kept, and says what it cannot tell", async () => {

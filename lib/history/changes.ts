@@ -48,7 +48,12 @@ async function coverageOf(db: Database): Promise<Pick<Changes, "completeFrom" | 
     await findFirstVersion(db, { live: true }),
   ];
   const kept = cutOff().toISOString();
-  const bounds = [first, firstPull && firstPull < kept && kept, ...gaps.map((gap) => gap.complete_from)];
+  // An upload can be years older than the server.
+  const bounds = [
+    firstPull ?? first,
+    firstPull && firstPull < kept && kept,
+    ...gaps.map((gap) => gap.complete_from),
+  ];
   return {
     completeFrom:
       bounds

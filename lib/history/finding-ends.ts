@@ -14,16 +14,21 @@ interface End extends Pick<FindingHeadline, "severity">, Partial<Named> {
   since: string | null;
   endedAt: string;
   evidenceIn: string | null;
+  as?: "current";
   outcome?: Ending;
   summary?: string;
 }
 
 /** The last snapshot that had it or, if that has expired, a pinned pull, an upload or a frozen fleet. */
-async function findEvidence(db: Database, row: PastFindingsTable): Promise<string | undefined> {
-  if ((await findSnapshot(db, row.last_seen_in))?.status === "ready") return row.last_seen_in;
+async function findEvidence(db: Database, row: PastFindingsTable): Promise<Pick<End, "evidenceIn" | "as">> {
   const [history = []] = (await loadHistories(db, row.cluster_key ? [row.cluster_key] : [])).values();
   const kept = history.find(({ state }) => state?.findings.some(({ id }) => id === row.finding_id));
-  return kept?.snapshotId ?? findFrozenWith(db, row.finding_id);
+  const evidenceIn = kept?.snapshotId ?? (await findFrozenWith(db, row.finding_id));
+  if (evidenceIn) return { evidenceIn };
+  // No first report has it, so later facts raised it. Unless they were taken back, they still do.
+  const isKept =
+    row.outcome !== "withdrawn" && (await findSnapshot(db, row.last_seen_in))?.status === "ready";
+  return isKept ? { evidenceIn: row.last_seen_in, as: "current" } : { evidenceIn: null };
 }
 
 /** Of the last time that it was open. */
@@ -34,7 +39,7 @@ export async function findEnd(db: Database, findingId: string): Promise<End | un
     severity: row.severity,
     since: row.since || null,
     endedAt: row.settled_at ?? row.until,
-    evidenceIn: (await findEvidence(db, row)) ?? null,
+    ...(await findEvidence(db, row)),
     ...(isExplained(row) && {
       outcome: row.outcome,
       summary: findingOf(row).summary,

@@ -74,7 +74,10 @@ test("added facts reach the fleet at once, and change nothing that was frozen or
   const withdrawn = [{ check: "node-os-mismatch", outcome: "withdrawn" }];
   expect((await get("/clusters/id-hc")).entries[0].findings).toMatchObject(withdrawn);
   expect((await get(`/compare?from=${id}&to=${next.id}`)).findings).toMatchObject(withdrawn);
-  expect((await get("/changes")).findings).toMatchObject({ withdrawn: { findings: 1 }, fixed: { findings: 0 } });
+  expect((await get("/changes")).findings).toMatchObject({
+    withdrawn: { findings: 1 },
+    fixed: { findings: 0 },
+  });
 });
 
 test.skipIf(!hasRegistry)(

@@ -49,6 +49,10 @@ export const getFindingEnd = endpoint({
     since: z.string().nullable(),
     endedAt: z.string(),
     evidenceIn: z.string().nullable().describe("A snapshot's id. Null once every one that had it is gone"),
+    as: z
+      .literal("current")
+      .optional()
+      .describe("The proof is in today's report of it, and not in the first"),
     outcome: z.enum(ENDINGS).optional().describe("Release 0.1.0 recorded neither this nor what follows"),
     summary: z.string().optional(),
     cluster: z.string().optional(),

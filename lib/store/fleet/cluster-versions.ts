@@ -147,7 +147,12 @@ export async function forgetOldVersions(db: Database, before: Date): Promise<voi
 
 /** The time of the first row, or of the first from a pull. */
 export async function findFirstVersion(db: Database, { live = false } = {}): Promise<string | undefined> {
-  const rows = db.selectFrom("cluster_versions").select("at").orderBy("at").limit(1);
+  const rows = db
+    .selectFrom("cluster_versions")
+    .select("at")
+    .where("presence", "=", "present")
+    .orderBy("at")
+    .limit(1);
   return (await (live ? rows.where("live", "=", 1) : rows).executeTakeFirst())?.at;
 }
 

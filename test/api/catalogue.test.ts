@@ -67,7 +67,11 @@ test("added facts reach the fleet at once, and change nothing that was frozen or
     [],
   ]);
 
-  const excusing = [{ ...facts[0], osBuild: buildOf("4.15.91") }];
+  const excusing = ["4.15.90", "4.15.91"].map((version) => ({
+    ...facts[0],
+    version,
+    osBuild: buildOf("4.15.91"),
+  }));
   await post("/catalogue/files", { schemaVersion: 1, facts: excusing });
   await expect.poll(finding, { timeout: 20_000 }).toBeUndefined();
   const next = await server.upload(dumpAt(unlisted.host));

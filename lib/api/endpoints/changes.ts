@@ -4,9 +4,16 @@ import { ENDINGS } from "@/lib/report/changes";
 import { changesSchema } from "../changes-schema";
 import { endpoint, pageQuery, userText } from "../endpoint";
 
-const moment = z.union([z.iso.date(), z.iso.datetime({ offset: true, local: true })], {
-  error: "Expected a date such as 2026-03-01, or a time such as 2026-03-01T08:00Z",
-});
+const moment = z.union(
+  [
+    z.iso.date(),
+    z.iso.datetime({ offset: true, local: true }),
+    z.iso.datetime({ offset: true, precision: z.TimePrecision.Minute }),
+  ],
+  {
+    error: "Expected a date such as 2026-03-01, or a time such as 2026-03-01T08:00Z",
+  },
+);
 
 export const periodQuery = z.object({
   from: moment.optional().describe("A date or a time, in UTC unless it says otherwise"),

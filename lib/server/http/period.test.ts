@@ -9,7 +9,8 @@ test("a period is in UTC whatever the server's zone, and a last day counts whole
   expect(read({ from: "2025-03-01", to: "2025-03-01" })).toBe(
     "2025-03-01T00:00:00.000Z 2025-03-01T23:59:59.999Z",
   );
-  expect(read({ to: "2025-03-08T08:00" })).toBe("2025-03-01T08:00:00.000Z 2025-03-08T08:00:00.000Z");
+  for (const to of ["2025-03-08T08:00", "2025-03-08T08:00Z", "2025-03-08T09:00+01:00"])
+    expect(read({ to })).toBe("2025-03-01T08:00:00.000Z 2025-03-08T08:00:00.000Z");
   expect(read({ to: "2025-03-08T08:00:00+02:00", days: "1" })).toBe(
     "2025-03-07T06:00:00.000Z 2025-03-08T06:00:00.000Z",
   );

@@ -123,7 +123,11 @@ test("an acknowledged cause stays visible, leaves the headline, and returns", as
 
   await own.upload(capture(2, [...skewed("zoo"), ...skewed("a")]));
   await page.reload();
-  await expect(rows(page)).toContainText([/^a.*critical/, /^shop.*acknowledged/, /^zoo.*acknowledged/]);
+  await expect(rows(page)).toContainText([
+    /^a(?!.*acknowledged).*critical/,
+    /^shop.*acknowledged/,
+    /^zoo.*acknowledged/,
+  ]);
   await rows(page).getByRole("link", { name: "zoo" }).click();
   await expect(page.getByRole("region", { name: "Open findings" })).toContainText(
     "=Replaced <b>next</b> week",

@@ -5,9 +5,9 @@ import Link from "next/link";
 import type { ReactNode } from "react";
 import { useSnapshotId } from "@/components/context/address";
 import { clusterHref } from "@/components/context/links";
-import { AcknowledgedBadge } from "@/components/findings/acknowledged";
+import { FindingBadge } from "@/components/findings/acknowledged";
 import { FindingLink } from "@/components/findings/finding-link";
-import { Badge, SeverityBadge } from "@/components/ui/badge";
+import { Badge } from "@/components/ui/badge";
 import { counted, duration, utc } from "@/lib/cluster/wording";
 import { SUPPORT_SOURCE, supportDates } from "@/lib/release/support";
 import { describeAcknowledged, splitAcknowledged } from "@/lib/report/acknowledgements";
@@ -54,11 +54,7 @@ function Findings({ cluster, href }: { cluster: FleetCluster; href: string }): R
         title={withMark(worst.summary, worst)}
         className="group flex min-w-0 items-center gap-2"
       >
-        {worst.acknowledged ? (
-          <AcknowledgedBadge>acknowledged</AcknowledgedBadge>
-        ) : (
-          <SeverityBadge severity={worst.severity} />
-        )}
+        <FindingBadge finding={worst} />
         <span className="truncate font-mono text-xs group-hover:underline">{worst.check}</span>
       </FindingLink>
       {others.length > 0 && (

@@ -5,7 +5,12 @@ export const MAX_REASON = 500;
 export const MAX_TICKET = 500;
 
 const required = (what: string): z.ZodString =>
-  z.string({ error: ({ input }) => (input == null ? `Give ${what}` : `Expected ${what}, as text`) }).trim();
+  z
+    .string({
+      error: ({ input }) =>
+        input === undefined || input === null ? `Give ${what}` : `Expected ${what}, as text`,
+    })
+    .trim();
 
 export const reasonSchema = required("a reason")
   .min(1, "Give a reason")

@@ -66,7 +66,7 @@ export function readEntries(text: string): Entry[] {
 
 export function writeEntries(entries: Entry[]): string {
   const known = entries.map((entry) =>
-    Object.fromEntries(Object.entries(entry).filter(([, value]) => value != null)),
+    Object.fromEntries(Object.entries(entry).filter(([, value]) => value !== undefined && value !== null)),
   );
   return `# For skewscope check --acknowledged\n${dump(known, { lineWidth: -1 })}`;
 }

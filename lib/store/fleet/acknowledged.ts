@@ -1,13 +1,15 @@
 // Which of a fleet's findings are acknowledged. The latest fleet works that out on each read, so an expiry needs no job.
-import { type Expression, type SqlBool, sql } from "kysely";
-import { SEVERITIES } from "@/lib/cluster/check";
+import { type Expression, type SelectQueryBuilder, type SqlBool, sql } from "kysely";
+import { type Finding, SEVERITIES } from "@/lib/cluster/check";
 import { howWorse, type Mark } from "@/lib/report/acknowledgements";
 import { inBatches } from "../batches";
-import type { Database } from "../tables";
+import type { Database, Tables } from "../tables";
 import { LATEST } from "./tables";
 
+type Joined = Tables & { given: Tables["acknowledgements"]; covered: Tables["acknowledged_findings"] };
+
 /** Each finding that an acknowledgement covers now, whether or not it is open. */
-export function inForce(db: Database) {
+export function inForce(db: Database): SelectQueryBuilder<Joined, "given" | "covered", object> {
   return db
     .selectFrom("acknowledgements as given")
     .innerJoin("acknowledged_findings as covered", "covered.acknowledgement_id", "given.id")
@@ -53,7 +55,11 @@ export async function loadMarks(
   return marks;
 }
 
-export function findOpenFinding(db: Database, scope: string, id: string) {
+export function findOpenFinding(
+  db: Database,
+  scope: string,
+  id: string,
+): Promise<(Pick<Finding, "severity" | "summary"> & { causeId: string }) | undefined> {
   return db
     .selectFrom("fleet_findings")
     .select(["cause_id as causeId", "severity", "summary"])
@@ -61,7 +67,10 @@ export function findOpenFinding(db: Database, scope: string, id: string) {
     .executeTakeFirst();
 }
 
-export function clustersWithMarks(db: Database, scope: string) {
+export function clustersWithMarks(
+  db: Database,
+  scope: string,
+): SelectQueryBuilder<Tables, "fleet_findings", { cluster_key: string }> {
   return db
     .selectFrom("fleet_findings")
     .select("cluster_key")

@@ -1,5 +1,5 @@
 // The fleet in figures, for its overview and for /metrics.
-import { type Expression, type SqlBool, sql } from "kysely";
+import { type Expression, type RawBuilder, type SqlBool, sql } from "kysely";
 import type { FleetOverview } from "@/lib/report/fleet";
 import type { Span } from "@/lib/report/trend";
 import type { Database } from "../tables";
@@ -9,7 +9,7 @@ import { type FleetClustersTable, LATEST } from "./tables";
 // PostgreSQL counts in 64 bits, which its driver gives as text.
 export const count = sql<number>`cast(count(*) as integer)`.as("count");
 
-export const countIf = (condition: Expression<SqlBool>) =>
+const countIf = (condition: Expression<SqlBool>): RawBuilder<number> =>
   sql<number>`cast(count(case when ${condition} then 1 end) as integer)`;
 
 type Count<Labels extends string> = Record<Labels, string> & { live: 0 | 1; count: number };

@@ -97,7 +97,7 @@ function findingArticle(row: Row, label: (key: string) => string): Html {
 
 /** It scrolls sideways on a phone, since a version that is broken over lines cannot be read. */
 function wideTable(columns: string[], rows: (string | number | null)[][]): Html {
-  return html`<div class="wide">
+  return html`<div class="wide" tabindex="0">
     <table>
       <tr>
         ${columns.map((column) => html`<th scope="col">${column}</th>`)}

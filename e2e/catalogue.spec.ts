@@ -58,5 +58,5 @@ test("release info and a graph given with a dump are reviewed with it, and count
   await page.goto("/catalogue");
   await page.getByRole("button", { name: "Remove the facts from graph.json" }).click();
   await page.getByRole("button", { name: "Remove it" }).click();
-  await expect(page.getByText("Update graph: 2 releases")).toBeHidden();
+  await expect(page.getByText("Update graph: 2 releases")).toHaveCount(0);
 });

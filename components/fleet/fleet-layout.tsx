@@ -1,6 +1,6 @@
 "use client";
 
-import { Link2, Upload } from "lucide-react";
+import { Link2 } from "lucide-react";
 import { usePathname, useSearchParams } from "next/navigation";
 import type { ReactNode } from "react";
 import { useScreen } from "@/components/context/address";
@@ -8,16 +8,13 @@ import { ForEditors, usePermalink } from "@/components/context/session";
 import { useLiveFleet } from "@/components/context/use-live-fleet";
 import { AcknowledgedBadge } from "@/components/findings/acknowledged";
 import { DemoButton } from "@/components/snapshot-list/demo-button";
-import { Button } from "@/components/ui/button";
 import { CopyButton } from "@/components/ui/copy-button";
-import { Dialog } from "@/components/ui/dialog";
 import { Notice } from "@/components/ui/notice";
 import { PageHeader, PageTitle } from "@/components/ui/page-header";
 import { Loaded } from "@/components/ui/states";
 import { Tabs } from "@/components/ui/tabs";
 import { Time } from "@/components/ui/text";
-import { Uploader } from "@/components/upload/uploader";
-import { useOpensOnDrag } from "@/components/upload/use-page-drop";
+import { UploadButton } from "@/components/upload/upload-button";
 import { SCREEN_LABELS, SCREENS, SEVERITIES } from "@/lib/cluster/check";
 import { counted } from "@/lib/cluster/wording";
 import type { FleetOverview } from "@/lib/report/fleet";
@@ -37,22 +34,6 @@ function headline({ total, urgencies, acknowledged }: FleetOverview): string {
   if (open > 0) return `Findings in ${share(open)}${more}`;
   if (affected > 0) return `Only acknowledged findings, in ${share(affected)}`;
   return `No findings in ${urgencies.unchecked > 0 ? "what could be checked of " : ""}${counted(total, "cluster")}`;
-}
-
-function UploadButton(): ReactNode {
-  const [isOpen, setOpen] = useOpensOnDrag();
-  return (
-    <>
-      <Button icon={Upload} title="Or drop files anywhere on this page" onClick={() => setOpen(true)}>
-        Upload or paste
-      </Button>
-      {isOpen && (
-        <Dialog title="Upload or paste" onClose={() => setOpen(false)}>
-          <Uploader />
-        </Dialog>
-      )}
-    </>
-  );
 }
 
 function FleetActions({ seen }: { seen: string | undefined }): ReactNode {

@@ -12,14 +12,16 @@ export function usePageDrop(onDrop: (transfer: DataTransfer) => void, onDragOver
   const handle = useEffectEvent((event: DragEvent, isTaker: boolean) => {
     if (!event.dataTransfer?.types.includes("Files")) return;
     event.preventDefault();
-    setOver(isTaker && event.type === "dragover");
-    if (isTaker && event.type === "dragover") onDragOver?.();
+    const isDragged = isTaker && (event.type === "dragenter" || event.type === "dragover");
+    setOver(isDragged);
+    if (isDragged) onDragOver?.();
     if (isTaker && event.type === "drop") onDrop(event.dataTransfer);
   });
   useEffect(() => {
     const listening = new AbortController();
     takers.add(listening);
-    for (const type of ["dragover", "dragleave", "drop"] as const) {
+    // Unless dragenter is cancelled too, the browser refuses a drop on what has just come under the pointer.
+    for (const type of ["dragenter", "dragover", "dragleave", "drop"] as const) {
       window.addEventListener(type, (event) => handle(event, [...takers].at(-1) === listening), {
         signal: listening.signal,
       });
@@ -30,16 +32,4 @@ export function usePageDrop(onDrop: (transfer: DataTransfer) => void, onDragOver
     };
   }, []);
   return isOver;
-}
-
-/** Whether a dialog that takes files is open. Dragging files over the page opens it, in time for the drop. */
-export function useOpensOnDrag(): [isOpen: boolean, setOpen: (isOpen: boolean) => void] {
-  const [isOpen, setOpen] = useState(false);
-  const isDragging = usePageDrop(() => setOpen(true));
-  const [wasDragging, setWasDragging] = useState(false);
-  if (isDragging !== wasDragging) {
-    setWasDragging(isDragging);
-    if (isDragging) setOpen(true);
-  }
-  return [isOpen, setOpen];
 }

@@ -66,7 +66,8 @@ function connectionFailure(error: unknown, server: string): PullError {
       `The client certificate for ${server} is invalid or has expired (${code}).`,
     );
   if (/CERT|UNABLE_TO_VERIFY/.test(code)) {
-    const advice = "Check certificate-authority in the kubeconfig.";
+    const advice =
+      "Check certificate-authority in the kubeconfig, or without one the system's store (SSL_CERT_FILE).";
     return new PullError(
       "untrusted_certificate",
       `The certificate of ${server} is not trusted (${code}). ${advice}`,
@@ -126,7 +127,6 @@ export class ApiClient {
     const headers = {
       ...options.headers,
       accept: "application/json",
-      "accept-encoding": "gzip",
       "user-agent": `skewscope/${packageJson.version}`,
       // A load balancer may pass a request to a server that is still starting. OpenShift's then answers 429.
       "x-openshift-internal-if-not-ready": "reject",

@@ -6,14 +6,37 @@ import { listOf, name, text } from "@/lib/capture/kinds/fields";
 import { describeIssue } from "@/lib/capture/root-builder";
 import { PullError } from "./pull-error";
 
-// Only what is needed to choose a context. The client library reads the rest.
+const word = z.string().nullish();
+const words = z.array(z.string()).nullish();
+
+const cluster = z.looseObject({
+  server: text,
+  "proxy-url": text,
+  "disable-compression": z.boolean().nullish(),
+  extensions: z.array(z.looseObject({ name: word })).nullish(),
+});
+
+const user = z.looseObject({
+  tokenFile: text,
+  exec: z.looseObject({ command: name, provideClusterInfo: z.boolean().nullish() }).nullish(),
+  "auth-provider": z.looseObject({ name: word, config: z.looseObject({}).nullish() }).nullish(),
+  as: word,
+  "as-uid": word,
+  "as-groups": words,
+  "as-user-extra": z.record(z.string(), words).nullish(),
+});
+
+export type Cluster = z.output<typeof cluster>;
+export type User = z.output<typeof user>;
+
+// Only what is needed to choose a context, and what the client library would drop. It reads the rest.
 const kubeconfigSchema = z.object({
   "current-context": text,
-  clusters: listOf({ name, cluster: z.looseObject({ server: text, "proxy-url": text }) }),
+  clusters: listOf({ name, cluster }),
   contexts: listOf({ name, context: z.object({ cluster: text, user: text }) }),
   users: listOf({
     name,
-    user: z.looseObject({ tokenFile: text, exec: z.looseObject({ command: name }).nullish() }).nullish(),
+    user: user.nullish(),
   }),
 });
 

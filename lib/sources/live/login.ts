@@ -3,12 +3,15 @@ import { spawn, type SpawnOptions } from "node:child_process";
 import { readFile } from "node:fs/promises";
 import type { RequestOptions } from "node:https";
 import path from "node:path";
+import { checkServerIdentity } from "node:tls";
 import type { KubeConfig } from "@kubernetes/client-node";
 import { shell } from "@/lib/kube/shell";
-import { findEntry, readKubeconfig } from "./kubeconfig-file";
-import { proxyFromEnvironment } from "./proxy";
+import { impersonationHeaders } from "./impersonation";
+import { type Cluster, findEntry, readKubeconfig, type User } from "./kubeconfig-file";
+import { forLibrary, proxyFromEnvironment } from "./proxy";
 import { PullError } from "./pull-error";
 import type { Target } from "./targets";
+import { secureContextOf } from "./trust";
 
 export interface Login {
   /** With no slash at its end. It may have a path, as behind a gateway. */
@@ -18,8 +21,8 @@ export interface Login {
 
 /** A cluster and a user as a kubeconfig spells them, with absolute paths. */
 interface Entries {
-  cluster: Record<string, unknown> & { server?: string; "proxy-url"?: string };
-  user: Record<string, unknown> & { tokenFile?: string; exec?: { command: string } | null };
+  cluster: Cluster;
+  user: User;
 }
 
 const PATH_FIELDS = ["certificate-authority", "client-certificate", "client-key", "tokenFile"];
@@ -58,13 +61,30 @@ async function entriesOf({ server, login }: Target): Promise<Entries> {
   };
 }
 
-/** The library would wait for a login plugin for ever, and does not tell it that nobody can type. */
-function superviseLoginPlugin(config: KubeConfig, signal: AbortSignal): void {
-  const { apiVersion } = (config.getCurrentUser()?.exec ?? {}) as { apiVersion?: string };
+/** What a plugin with `provideClusterInfo` is told. */
+async function clusterInfoOf({
+  extensions,
+  "certificate-authority": caFile,
+  ...cluster
+}: Cluster): Promise<object> {
+  const ca = caFile ? { "certificate-authority-data": await readFile(String(caFile), "base64") } : {};
+  const config = extensions?.find(({ name }) => name === "client.authentication.k8s.io/exec")?.extension;
+  return { ...cluster, ...ca, config };
+}
+
+/** The library would wait for a login plugin for ever, and tells it nothing, not even that nobody can type. */
+async function superviseLoginPlugin(
+  config: KubeConfig,
+  { cluster, user }: Entries,
+  signal: AbortSignal,
+): Promise<void> {
   const KUBERNETES_EXEC_INFO = JSON.stringify({
     kind: "ExecCredential",
-    apiVersion,
-    spec: { interactive: false },
+    apiVersion: user.exec?.apiVersion,
+    spec: {
+      interactive: false,
+      cluster: user.exec?.provideClusterInfo ? await clusterInfoOf(cluster) : undefined,
+    },
   });
   const execFn = (command: string, args: string[] | null, { env = process.env }: SpawnOptions): unknown => {
     const options = { env: { ...env, KUBERNETES_EXEC_INFO }, signal, killSignal: "SIGKILL" } as const;
@@ -85,6 +105,11 @@ function loginFailure(
   timedOut: boolean,
 ): PullError {
   const { syscall, path: file, code } = error as NodeJS.ErrnoException;
+  if (code?.startsWith("ERR_OSSL"))
+    return new PullError(
+      "login_failed",
+      `The client certificate or key of "${target.name}" is invalid (${code}).`,
+    );
   if (syscall && file) {
     const verb = syscall.startsWith("spawn") ? "run the login plugin" : "read";
     return new PullError("bad_kubeconfig", `Cannot ${verb} ${file} (${code}).`);
@@ -108,10 +133,45 @@ function serverUrl({ cluster }: Entries, target: Target): URL {
   );
 }
 
+/** The library would pass over any other, and the pull would go on with no login. */
+function refuseUnknownProvider({ "auth-provider": provider }: User, target: Target): void {
+  if (!provider || ["oidc", "gcp", "azure"].includes(provider.name ?? "")) return;
+  if (provider.config?.exec ?? provider.config?.tokenFile) return;
+  throw new PullError(
+    "bad_kubeconfig",
+    `The auth-provider "${provider.name}" of "${target.name}" is not supported. Use a token, a client certificate or an exec plugin.`,
+  );
+}
+
+/** Replaces the library's TLS options with one context, so that the authorities are parsed once for all requests. */
+async function secured({ ca, cert, key, ...options }: RequestOptions, url: URL): Promise<RequestOptions> {
+  if (url.protocol !== "https:") return options;
+  const { agent } = options as { agent?: { proxy?: { protocol?: string }; proxyRequestOptions?: object } };
+  if (agent?.proxy?.protocol === "https:") {
+    // As in Go, the cluster's authority may have signed the proxy's certificate too.
+    const secureContext = await secureContextOf({}, ca);
+    agent.proxyRequestOptions = { secureContext, rejectUnauthorized: options.rejectUnauthorized };
+  }
+  const name = options.servername ?? url.hostname.replace(/^\[|\]$/g, "");
+  const secureContext = await secureContextOf({ ca, cert, key });
+  // Through a SOCKS proxy, a server that is given by its address would be checked as "localhost".
+  return {
+    ...options,
+    secureContext,
+    checkServerIdentity: (_, peer) => checkServerIdentity(name, peer),
+  } as RequestOptions;
+}
+
 export async function logIn(target: Target, timeoutMs: number): Promise<Login> {
   const entries = await entriesOf(target);
   const url = serverUrl(entries, target);
-  const proxy = entries.cluster["proxy-url"] || proxyFromEnvironment(url, process.env);
+  const named = entries.cluster["proxy-url"] || proxyFromEnvironment(url, process.env);
+  const proxy = named && forLibrary(named, target.name);
+  const headers = {
+    ...impersonationHeaders(entries.user, target.name),
+    ...(!entries.cluster["disable-compression"] && { "accept-encoding": "gzip" }),
+  };
+  refuseUnknownProvider(entries.user, target);
   // It takes about a second to load, which commands that pull nothing should not pay.
   const { KubeConfig } = await import("@kubernetes/client-node");
   const timeout = AbortSignal.timeout(timeoutMs);
@@ -128,10 +188,11 @@ export async function logIn(target: Target, timeoutMs: number): Promise<Login> {
         "current-context": "context",
       }),
     );
-    superviseLoginPlugin(config, timeout);
+    await superviseLoginPlugin(config, entries, timeout);
     const options: RequestOptions = {};
     await config.applyToHTTPSOptions(options);
-    return { server: url.href.replace(/\/$/, ""), options };
+    Object.assign((options.headers ??= {}), headers);
+    return { server: url.href.replace(/\/$/, ""), options: await secured(options, url) };
   } catch (error) {
     throw loginFailure(error, target, entries.user.exec?.command, timeout.aborted);
   }

@@ -1,5 +1,6 @@
 // The client library knows only a kubeconfig's proxy-url. `oc` also reads the environment, by Go's rules.
 import { BlockList, isIP } from "node:net";
+import { PullError } from "./pull-error";
 
 const NEVER_PROXIED = ["localhost", "127.0.0.0/8", "::1/128"];
 
@@ -22,6 +23,15 @@ function isExempt(url: URL, rule: string): boolean {
   const suffix = domain.startsWith(".") ? domain : `.${domain}`;
   return (
     rule === "*" || [host, `${url.hostname}:${port}`].some((each) => each === domain || each.endsWith(suffix))
+  );
+}
+
+/** Go always leaves the server's name to a SOCKS proxy. The library does so only for socks5h. */
+export function forLibrary(proxy: string, source: string): string {
+  if (/^(https?|socks\w*):\/\//i.test(proxy)) return proxy.replace(/^socks5:/i, "socks5h:");
+  throw new PullError(
+    "bad_kubeconfig",
+    `The proxy-url or HTTPS_PROXY of "${source}" is not an http://, https:// or socks5:// URL.`,
   );
 }
 

@@ -260,6 +260,28 @@ describe("logging in", () => {
     expect(JSON.parse(readFileSync(path.join(folder, "runs"), "utf8")).spec).toEqual({ interactive: false });
   });
 
+  test("tells a plugin of its cluster if it asks", async () => {
+    const { exec } = plugin(`echo "$KUBERNETES_EXEC_INFO" > ${folder}/info; echo '{"status":{"token":"a"}}'`);
+    const extensions = [{ name: "client.authentication.k8s.io/exec", extension: { audience: "sre" } }];
+    await pullOne({ user: { exec: { ...exec, provideClusterInfo: true } }, cluster: { extensions } });
+    expect(JSON.parse(readFileSync(path.join(folder, "info"), "utf8")).spec.cluster).toEqual({
+      ...api.contexts[0].cluster,
+      config: { audience: "sre" },
+    });
+  });
+
+  test.each([
+    [{ user: { "as-groups": ["sre"] } }, /as-groups .* need `as`/],
+    [{ user: { "auth-provider": { name: "openstack" } } }, /auth-provider "openstack" .* not supported/],
+    [{ cluster: { "proxy-url": "ftp://127.0.0.1" } }, /proxy-url .* is not an http/],
+  ])("refuses %j by name", async (options, message) => {
+    expect(await failure(options)).toMatchObject({
+      code: "bad_kubeconfig",
+      message: expect.stringMatching(message),
+    });
+    expect(api.requests).toEqual([]);
+  });
+
   test.each([`echo ${TOKEN}`, `echo ${TOKEN} >&2; exit 1`])(
     "does not repeat a plugin's output: %s",
     async (script) => {

@@ -2,11 +2,13 @@
 import { once } from "node:events";
 import { copyFileSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
+import https from "node:https";
 import { connect } from "node:net";
 import path from "node:path";
+import { json } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
 import { loadAll } from "js-yaml";
-import { afterAll, beforeAll, describe, expect, test, vi } from "vitest";
+import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from "vitest";
 import { objectsOf, planManagement, SERVED_KINDS } from "@/bench/stand-in/fleet";
 import { apiVersionOf, times } from "@/bench/stand-in/parts";
 import { apiKindOf, KINDS } from "@/lib/capture/kinds";
@@ -18,6 +20,7 @@ import { clusterVersion, node, object } from "@/test/builders";
 import { ControlPlane, crdOf, CUSTOM_KINDS, findControlPlane } from "@/test/control-plane";
 import { drainingNode, webBudget, webPod } from "@/test/drain-builders";
 import { writeKubeconfig } from "@/test/kubeconfig";
+import { logIn } from "./login";
 import { pull } from "./pull";
 import { PullError } from "./pull-error";
 import { inClusterTarget, kubeconfigTargets } from "./targets";
@@ -330,6 +333,34 @@ describe.skipIf(!programs)("pulling from a real API server", () => {
     expect((await pullAs(context)).warnings).toEqual([]);
     expect(tunnels).toBeGreaterThan(0);
     proxy.close();
+  });
+
+  test("impersonates with groups, a uid and extras, and trusts the system's store", async () => {
+    const [, , , binding] = shipped("reader.yaml");
+    const subjects = [{ kind: "Group", name: "équipe sre" }];
+    await management.create([{ ...binding, metadata: { name: "by-group" }, subjects }]);
+    const extra = { "example.com/(why)%": ["ticket", "audit"] };
+    const as = { as: "someone", "as-uid": "7", "as-groups": ["other", "équipe sre"], "as-user-extra": extra };
+    const user = { token: management.adminToken, ...as };
+    const context = { name: "mgmt", cluster: { server: management.url }, user };
+    await expect(pullAs(context)).rejects.toMatchObject({ code: "untrusted_certificate" });
+
+    vi.stubEnv("SSL_CERT_FILE", management.caFile);
+    onTestFinished(() => void vi.unstubAllEnvs());
+    await pullOnceAllowed(context);
+    const [target] = await kubeconfigTargets([path.join(management.folder, "config")]);
+    const { server, options } = await logIn(target, 60_000);
+    const review = https.request(`${server}/apis/authentication.k8s.io/v1/selfsubjectreviews`, {
+      ...options,
+      method: "POST",
+    });
+    const [response] = await once(review.setHeader("content-type", "application/json").end(Buffer.from("{}")), "response");
+    expect((await json(response)).status.userInfo).toEqual({
+      username: "someone",
+      uid: "7",
+      groups: [...as["as-groups"], "system:authenticated"],
+      extra,
+    });
   });
 
   test.each([

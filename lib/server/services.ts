@@ -9,6 +9,7 @@ import type { readManual } from "./host/manual";
 import type { metrics } from "./host/metrics";
 import type { PullOutcome } from "./jobs/pulls/running-pull";
 import type { Settings } from "./settings";
+import type { MemoryBudget } from "./workers/memory";
 import type { WorkerPool } from "./workers/pool";
 
 /**
@@ -32,6 +33,7 @@ export interface Services {
   configuredFiles: KnowledgeFiles;
   /** The requests whose bodies are being read. */
   uploads: Set<IncomingMessage>;
+  memory: MemoryBudget;
   /** The first analyses that are under way, by snapshot id. */
   analyses: Map<string, Promise<void>>;
   /** The rankings that are under way, by fleet. */

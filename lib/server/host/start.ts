@@ -15,6 +15,7 @@ import { PullScheduler } from "../jobs/pulls/scheduler";
 import { configuredTargets } from "../jobs/pulls/settings";
 import type { Services } from "../services";
 import type { Settings } from "../settings";
+import { MemoryBudget, memoryLimit } from "../workers/memory";
 import { WorkerPool } from "../workers/pool";
 import { startListeners } from "./listener";
 import { createLog, logProcessWarnings } from "./log";
@@ -55,6 +56,7 @@ export async function startServer(
     }),
     pulls: new EventEmitter(),
     uploads: new Set(),
+    memory: new MemoryBudget(memoryLimit()),
     analyses: new Map(),
     rankings: new Map(),
     caches: createCaches(),

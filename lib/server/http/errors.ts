@@ -3,7 +3,7 @@ import type { InputErrorCode } from "@/lib/capture/input-error";
 import type { Services } from "../services";
 import type { Exchange } from "./exchange";
 import { isStoreOutage, storeUnavailable } from "./store-health";
-import { isStorageFull } from "./uploads";
+import { isStorageFull, RETRY_AFTER_SECONDS } from "./uploads";
 
 // An InputError comes from the host's bundle, where it has another class, so it is known by its code.
 const INPUT_STATUS = new Map<unknown, number>(
@@ -37,6 +37,7 @@ export async function errorResponse(exchange: Exchange, error: Error): Promise<R
   const { incoming, outgoing, route, services } = exchange;
   const { status, code, message } = await toApiError(error, services);
   if (status === 401) outgoing.setHeader("www-authenticate", "Bearer");
+  if (status === 429) outgoing.setHeader("retry-after", RETRY_AFTER_SECONDS);
   if (status === 403 || code === "bad_token")
     services.log.warn({ method: incoming.method, route, code, reason: message }, "refused");
   return jsonResponse({ error: { code, message } }, status);

@@ -4,16 +4,20 @@ import { once } from "node:events";
 import { readdirSync, rmSync } from "node:fs";
 import { request } from "node:http";
 import { json } from "node:stream/consumers";
+import { setTimeout as sleep } from "node:timers/promises";
+import { gzipSync } from "node:zlib";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { openStore } from "@/lib/store/open";
 import { inspectTree, list, tar, zip } from "@/test/archives";
 import { node } from "@/test/builders";
 import { scratchDir, startServer } from "@/test/server";
 
+const MIB = 2 ** 20;
+const IN_512_MIB = `--import=data:text/javascript,process.constrainedMemory=()=>${512 * MIB}`;
 const [dataDir, tempDir] = [scratchDir(), scratchDir()];
 let server, db;
 beforeAll(async () => {
-  server = await startServer({ dataDir, env: { TMPDIR: tempDir } });
+  server = await startServer({ dataDir, env: { TMPDIR: tempDir, NODE_OPTIONS: IN_512_MIB } });
   db = await openStore({ dataDir });
 });
 afterAll(async () => {
@@ -51,6 +55,8 @@ test("refuses a 17th upload at once, and aborted uploads store nothing and free 
     status: 429,
     json: { error: { message: expect.stringContaining("16 uploads") } },
   });
+  const { headers } = await fetch(`${server.url}/api/v1/snapshots`, { method: "POST", body: "x" });
+  expect(headers.get("retry-after")).toBe("30");
 
   for (const upload of uploads) upload.destroy();
   const statuses = async () => Promise.all(uploads.map(async () => (await post("x")).status));
@@ -96,3 +102,19 @@ test.runIf(process.platform === "linux")(
     expect((await server.upload(nodes)).report.clusters[0].nodes).toHaveLength(400);
   },
 );
+
+test("a large upload waits for the memory that another holds, a small one does not, and one too large is refused", async () => {
+  const text = JSON.stringify(node("a"));
+  const padded = (mebibytes) => text + " ".repeat(mebibytes * MIB);
+  // It cannot all be written until the server has granted its memory and read on.
+  const holder = await startUpload(padded(40));
+  const waiter = post(gzipSync(padded(17)));
+  expect((await post(text)).status).toBe(201);
+  expect(await Promise.race([waiter, sleep(1000, "waits")])).toBe("waits");
+  holder.destroy();
+  expect((await waiter).status).toBe(201);
+  expect(await post(gzipSync(padded(43)))).toMatchObject({
+    status: 413,
+    json: { error: { message: expect.stringContaining("42 MiB for one YAML or JSON file") } },
+  });
+});

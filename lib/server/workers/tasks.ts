@@ -1,4 +1,5 @@
 // Everything that parses or analyses. These run in worker threads, so that they never hold up a page.
+import type { MessagePort } from "node:worker_threads";
 import { type Side, sideOf } from "@/lib/configs/diff";
 import { joinCaptures } from "@/lib/cluster/join-captures";
 import type { Finding } from "@/lib/cluster/check";
@@ -46,6 +47,7 @@ import type { Snapshot } from "@/lib/store/snapshots";
 import { pullTask } from "../jobs/pulls/task";
 import { EXPORT_TASKS } from "./export-tasks";
 import { onFailure } from "./failures";
+import { pacedBy } from "./pacing";
 
 /** All that a report depends on. */
 export interface AnalysisInput {
@@ -110,12 +112,18 @@ export const TASKS = {
     body,
     name,
     isAddition,
+    fileBytes,
+    memory,
   }: {
     body: ReadableStream<Uint8Array>;
     name: string;
     isAddition?: boolean;
+    fileBytes?: number;
+    /** Grants memory as the upload is read. */
+    memory?: MessagePort;
   }): Promise<PackedCapture> {
-    return packCapture(await readStream(body, name, isAddition));
+    const [limits, pace] = [fileBytes ? { fileBytes } : {}, memory && pacedBy(memory)];
+    return packCapture(await readStream(body, name, { isAddition, limits, pace }));
   },
 
   pull: pullTask,

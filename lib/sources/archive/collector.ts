@@ -11,7 +11,7 @@ import { looseRoot, readFile, type Reading, unopened, unrecognised } from "./rea
 import type { ParseContext } from "./text/documents";
 import { QuickYaml } from "./text/quick-yaml";
 import { Trees } from "./trees";
-import type { ByteReader } from "./unpack/bytes";
+import { ByteReader, type Bytes } from "./unpack/bytes";
 import type { FoundFile, Visitor } from "./unpack/walk";
 
 export interface FileReading extends Reading {
@@ -59,7 +59,10 @@ export class Collector implements Visitor {
   #lastFile = "";
   #keptObjects = 0;
 
-  constructor(private readonly limits: Limits) {
+  constructor(
+    private readonly limits: Limits,
+    private readonly pace?: (bytes: Bytes) => Bytes,
+  ) {
     this.#context = { limits, quickYaml: new QuickYaml(limits) };
   }
 
@@ -87,7 +90,8 @@ export class Collector implements Visitor {
   async read(file: FoundFile, content: ByteReader): Promise<void> {
     const place = placeOf(file.path);
     if (place.role === "resource" || place.role === "other") {
-      return this.#keep(file, await readFile(file, content, this.#context, expectedKind(file.path, place)));
+      const paced = this.pace ? new ByteReader(this.pace(content.rest())) : content;
+      return this.#keep(file, await readFile(file, paced, this.#context, expectedKind(file.path, place)));
     }
     if (place.role === "machine-config-log")
       return this.#keepFacts(file, await messagesIn(content.rest(), place.pod, file.path));

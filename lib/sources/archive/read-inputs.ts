@@ -5,6 +5,7 @@ import { assemble, type Assembled } from "./assemble";
 import { Collector, type FileReading } from "./collector";
 import { isWithin, placeOf } from "./layout";
 import { enforce, LIMITS, type Limits } from "./limits";
+import type { Bytes } from "./unpack/bytes";
 import { type Platform, WEB_PLATFORM } from "./unpack/codecs";
 import type { Entry } from "./unpack/entry";
 import { Walker } from "./unpack/walk";
@@ -21,6 +22,8 @@ export interface ReadOptions {
   platform?: Platform;
   /** It will be added to other input, which may have the NodePools of its Machines. */
   isAddition?: boolean;
+  /** Each file that is parsed passes through this, which may hold it back until there is memory for it. */
+  pace?: (bytes: Bytes) => Bytes;
 }
 
 const MAX_WARNINGS = 200;
@@ -78,7 +81,7 @@ export async function readInputs(inputs: Input[], options: ReadOptions = {}): Pr
   const { name = defaultName(inputs), required = [], platform = WEB_PLATFORM } = options;
   const limits = { ...LIMITS, ...options.limits };
   enforce(limits, "entries", inputs.length, name);
-  const collector = new Collector(limits);
+  const collector = new Collector(limits, options.pace);
   const walker = new Walker(collector, platform, limits);
   for (const { path } of inputs) collector.trees.notice(path, placeOf(path), false);
   for (const input of inputs) await walker.visit({ ...input, archives: [] });

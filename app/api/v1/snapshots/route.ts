@@ -3,7 +3,7 @@ import * as api from "@/lib/api/endpoints/snapshots";
 import { analyseSnapshot } from "@/lib/server/analysis/reports";
 import { route } from "@/lib/server/http/route";
 import { commitSnapshot, requireSnapshot } from "@/lib/server/http/snapshots";
-import { readUpload } from "@/lib/server/http/uploads";
+import { takeUpload } from "@/lib/server/http/uploads";
 import * as store from "@/lib/store/snapshots";
 
 export const GET = route(api.listSnapshots, async ({ query: { kind, ...page } }, { db }) => {
@@ -23,14 +23,16 @@ export const POST = route(api.createSnapshot, async ({ query, incoming, origin }
       "Files cannot be added to a frozen fleet. Upload them by themselves.",
     );
   const earlier = base ? await store.loadCaptures(services.db, base.id) : [];
-  const capture = await readUpload(services, incoming, query.name, base !== undefined);
-  // The new snapshot can only take the place of clusters that are in the fleet already.
-  if (base?.status === "processing") await analyseSnapshot(services, base.id);
-  return commitSnapshot(services, origin, {
-    kind: base?.kind === "demo" ? "demo" : "upload",
-    source: base ? `${base.source} + ${query.name}` : query.name,
-    title: base?.title,
-    note: base?.note,
-    captures: [...earlier, capture],
+  const options = { name: query.name, isAddition: base !== undefined };
+  return takeUpload(services, incoming, options, async (capture) => {
+    // The new snapshot can only take the place of clusters that are in the fleet already.
+    if (base?.status === "processing") await analyseSnapshot(services, base.id);
+    return commitSnapshot(services, origin, {
+      kind: base?.kind === "demo" ? "demo" : "upload",
+      source: base ? `${base.source} + ${query.name}` : query.name,
+      title: base?.title,
+      note: base?.note,
+      captures: [...earlier, capture],
+    });
   });
 });

@@ -5,7 +5,7 @@ import { getSystemErrorMap } from "node:util";
 import type { Capture } from "@/lib/capture/capture";
 import { InputError } from "@/lib/capture/input-error";
 import { enforce, LIMITS } from "../limits";
-import { type Input, readInputs } from "../read-inputs";
+import { type Input, readInputs, type ReadOptions } from "../read-inputs";
 import { type Bytes, bytesOf, DamagedError } from "../unpack/bytes";
 import { NODE_PLATFORM, seekableFile } from "./platform";
 
@@ -118,8 +118,8 @@ export async function readPaths(paths: string[], onProgress?: (bytesRead: number
 export function readStream(
   body: ReadableStream<Uint8Array>,
   name: string,
-  isAddition = false,
+  options: Pick<ReadOptions, "isAddition" | "limits" | "pace"> = {},
 ): Promise<Capture> {
   const path = name.replaceAll("/", "_");
-  return readInputs([{ path, open: () => bytesOf(body) }], { name, isAddition, platform: NODE_PLATFORM });
+  return readInputs([{ path, open: () => bytesOf(body) }], { ...options, name, platform: NODE_PLATFORM });
 }

@@ -46,7 +46,7 @@ Examples:
 Exit status:
   0  nothing critical
   1  a critical finding that is not acknowledged
-  2  bad usage, or a named source could not be read at all`,
+  2  bad usage, a named source could not be read at all, or a cluster failed on a kind`,
   )
   .action(async (given: string[], options: Options, command: Command) => {
     const { catalogue, builds } = await readKnowledgeFiles(options);

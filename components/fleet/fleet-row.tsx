@@ -57,6 +57,11 @@ function Findings({ cluster, href }: { cluster: FleetCluster; href: string }): R
         <FindingBadge finding={worst} />
         <span className="truncate font-mono text-xs group-hover:underline">{worst.check}</span>
       </FindingLink>
+      {worst.unchecked && (
+        <span title="An earlier pull found this. The latest could not read what it would take to tell.">
+          <Badge tone="unknown">unchecked</Badge>
+        </span>
+      )}
       {others.length > 0 && (
         <Link
           prefetch={false}

@@ -51,7 +51,15 @@ const cluster = z
       .array(
         findingSchema
           .pick({ id: true, check: true, causeId: true, severity: true, summary: true })
-          .extend({ since, acknowledged: markSchema.optional() }),
+          .extend({
+            since,
+            acknowledged: markSchema.optional(),
+            unchecked: z
+              .boolean()
+              .optional()
+              .describe("An earlier pull found it, and the latest lacks what it would take to tell"),
+            lastSeenIn: text.optional().describe("The snapshot that has an unchecked finding's proof"),
+          }),
       )
       .describe("The worst first"),
     since: textOrNull,

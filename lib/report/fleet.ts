@@ -66,6 +66,9 @@ export interface OpenFinding extends FindingHeadline {
   acknowledged?: Mark;
   /** The capture time from which it has been there without a break. */
   since: string | null;
+  /** The latest pull lacks what it would take to tell. The snapshot `lastSeenIn` has its proof. */
+  unchecked?: boolean;
+  lastSeenIn?: string;
 }
 
 export interface FleetCluster

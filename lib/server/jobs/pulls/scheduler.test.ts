@@ -72,6 +72,45 @@ test("a hanging cluster holds up no other cluster and no upload, and a failed on
   expect((await pullNow(server, { server: api.contexts[0].cluster.server })).status).toBe(400);
 });
 
+test("neither a lost server nor a failing kind fixes a finding or changes a cluster's key", async () => {
+  const server = await serve("--context", "mgmt-01");
+  const get = async (path) => (await server.request(`/api/v1/${path}`)).json;
+  const fleet = async () => (await get("fleet/clusters?sort=name")).items;
+  const pullWhileFailing = async (lists) => {
+    const finished = () => server.log().match(/"pulled"|"pull failed"/g).length;
+    const before = finished();
+    api.intercept = ({ url }, response) =>
+      lists.test(url) && refuse(response, 503, "", { "retry-after": "0" });
+    await pullNow(server, {});
+    await eventually(() => expect(finished()).toBe(before + 1));
+    return fleet();
+  };
+  const idsOf = (clusters) => clusters.map(({ key, findings }) => [key, findings.map(({ id }) => id).sort()]);
+  await eventually(() => expect(server.log()).toContain('"pulled"'));
+  const whole = await fleet();
+  expect(whole.map(({ urgency }) => urgency)).toContain("critical");
+
+  const lost = await pullWhileFailing(/^(?!.*(infrastructures|hostedclusters)).*\?/);
+  expect(lost).toEqual(whole.map((cluster) => ({ ...cluster, stale: true })));
+  expect(await rows("snapshots")).toHaveLength(1);
+  await eventually(async () =>
+    expect(Date.parse((await get("sources")).items[0].nextPullAt)).toBeLessThan(Date.now() + 61_000),
+  );
+
+  const partial = await pullWhileFailing(/(clusterversions|hostedclusters|hostedcontrolplanes)\?/);
+  expect(idsOf(partial)).toEqual(idsOf(whole));
+  expect(partial.filter(({ stale }) => stale)).toEqual([]);
+  const blind = await pullWhileFailing(/x-k8s.*\/machines\?/);
+  expect(idsOf(blind)).toEqual(idsOf(whole));
+  const unchecked = blind.flatMap(({ findings }) => findings).find((finding) => finding.unchecked);
+  expect((await get(`fleet/findings/${unchecked.id}`)).finding.severity).toBe(unchecked.severity);
+
+  const again = await pullWhileFailing(/^$/);
+  expect(again.map(({ findings }) => findings)).toEqual(whole.map(({ findings }) => findings));
+  expect(await rows("past_findings")).toEqual([]);
+  expect((await rows("sightings")).filter(({ state }) => state === null)).toEqual([]);
+});
+
 test("pulls again on schedule, and stores no new copy of an unchanged Capture", async () => {
   await serve("--context", "mgmt-01", "--pull-interval", "0.05");
   await eventually(async () => expect((await rows("snapshots")).length).toBeGreaterThan(1));

@@ -1,5 +1,7 @@
 import { readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
+import { openStore } from "../lib/store/open";
+import { registerSources } from "../lib/store/sources";
 import { refuse, startFaultyApi } from "../test/faulty-api";
 import { writeKubeconfig } from "../test/kubeconfig";
 import { scratchDir, startServer } from "../test/server";
@@ -62,6 +64,38 @@ test.describe("with live clusters", () => {
 
     await row.getByRole("link", { name: "Open the latest snapshot" }).click();
     await expect(page.getByText("tenant-0001").first()).toBeVisible();
+  });
+
+  test("a stale cluster is marked on every tab, and a source that never connected is in the headline", async ({
+    page,
+  }) => {
+    const sources = async () => (await live.request("/api/v1/sources")).json.items;
+    await expect.poll(async () => (await sources()).every(({ lastSuccess }) => lastSuccess)).toBe(true);
+    api.intercept = ({ url }, response) => url.includes("mgmt-01") && refuse(response, 401);
+    await live.request("/api/v1/sources/pull", { method: "POST", body: JSON.stringify({ name: ODD_NAME }) });
+    await expect.poll(async () => (await sources()).some(({ stale }) => stale)).toBe(true);
+    const db = await openStore({ dataDir: folder });
+    await registerSources(db, [{ name: "mgmt-03", server: "https://127.0.0.1" }], new Date("2999-01-01"));
+    await db.destroy();
+
+    await page.goto(live.url);
+    await expect(page.getByRole("heading", { level: 1 })).toContainText(
+      "2 clusters stale; 1 source never pulled",
+    );
+    for (const path of [
+      "versions",
+      "updates",
+      "hashes",
+      "rollouts",
+      "preflight?operator=v0.1.81",
+      "plan?to=4.19",
+    ]) {
+      await page.goto(`${live.url}/${path}`);
+      await expect(page.getByText("No pull of mgmt-03 has succeeded yet")).toContainText(ODD_NAME);
+      const marked = page.getByText("stale", { exact: true }).locator("xpath=..");
+      await expect(marked.filter({ hasText: "tenant-0001" }).first()).toBeVisible();
+      await expect(marked.filter({ hasText: "tenant-0002" })).toHaveCount(0);
+    }
   });
 
   test("sharing a pull pins it, so that its link lasts", async ({ page }) => {

@@ -7,6 +7,7 @@ import { useScreen } from "@/components/context/address";
 import { ForEditors, usePermalink } from "@/components/context/session";
 import { useLiveFleet } from "@/components/context/use-live-fleet";
 import { AcknowledgedBadge } from "@/components/findings/acknowledged";
+import { caveatOf, useFreshness } from "@/components/screen/freshness";
 import { DemoButton } from "@/components/snapshot-list/demo-button";
 import { CopyButton } from "@/components/ui/copy-button";
 import { Notice } from "@/components/ui/notice";
@@ -87,6 +88,7 @@ function OutdatedNotice({ clusters }: { clusters: number }): ReactNode {
 export function FleetLayout({ children }: { children: ReactNode }): ReactNode {
   const { overview, seen } = useLiveFleet();
   const screen = useScreen();
+  const caveat = caveatOf(useFreshness("latest"));
   const table = usePathname() === "/acknowledged" ? "Acknowledged" : "Clusters";
   return (
     <Loaded query={overview}>
@@ -96,7 +98,7 @@ export function FleetLayout({ children }: { children: ReactNode }): ReactNode {
         ) : (
           <>
             <PageTitle parts={[screen ? SCREEN_LABELS[screen] : table, "Latest fleet"]} />
-            <PageHeader title={headline(fleet)} actions={<FleetActions seen={seen} />}>
+            <PageHeader title={headline(fleet) + caveat} actions={<FleetActions seen={seen} />}>
               The latest state of every cluster. The newest was captured <Time value={fleet.capturedAt} />.
             </PageHeader>
             {fleet.outdated && <OutdatedNotice clusters={fleet.outdated} />}

@@ -8,14 +8,14 @@ import type { ReactNode } from "react";
 import { useScreenBase, useSnapshotId } from "@/components/context/address";
 import { useNow } from "@/components/context/use-now";
 import { LatestFindingDrawer } from "@/components/findings/latest-finding-drawer";
+import { FreshnessNotice } from "@/components/screen/freshness";
 import { CsvButton } from "@/components/ui/csv-button";
 import { Notice } from "@/components/ui/notice";
 import { Pager, usePage } from "@/components/ui/pager";
 import { EmptyState, Loaded } from "@/components/ui/states";
 import { getOverview, listClusters } from "@/lib/api/endpoints/fleet";
 import { useApi } from "@/lib/api/hooks";
-import { counted, listed } from "@/lib/cluster/wording";
-import type { FleetOverview } from "@/lib/report/fleet";
+import { counted } from "@/lib/cluster/wording";
 import { readQuestion } from "@/lib/report/nodes/question";
 import { CauseTable } from "./cause-table";
 import { fleetCsv } from "./fleet-csv";
@@ -32,26 +32,6 @@ const FleetCharts = dynamic(async () => (await import("./fleet-charts")).FleetCh
   ssr: false,
   loading: () => <div className="panel h-32 grow" />,
 });
-
-function StaleNotice({
-  sources,
-  isLatest,
-}: Pick<FleetOverview, "sources"> & { isLatest: boolean }): ReactNode {
-  const stale = sources.filter((source) => source.stale);
-  if (stale.length === 0) return null;
-  const clusters = stale.reduce((sum, source) => sum + source.clusters, 0);
-  return (
-    <Notice tone="warning">
-      No recent pull of {listed(stale.map(({ name }) => name))} succeeded, so what is shown of{" "}
-      {counted(clusters, "cluster")} may be out of date.{" "}
-      {isLatest && (
-        <Link className="link" href="/sources">
-          See why
-        </Link>
-      )}
-    </Notice>
-  );
-}
 
 /** A cluster that is not listed may only lack the data, so the table must not pass for the whole answer. */
 function QuestionNotice({ q = "" }: { q?: string }): ReactNode {
@@ -91,7 +71,7 @@ export function FleetPage(): ReactNode {
         {overview && <FleetCharts overview={overview} />}
         {isLatest && <RecentSnapshots />}
       </div>
-      {overview && <StaleNotice sources={overview.sources} isLatest={isLatest} />}
+      <FreshnessNotice snapshot={snapshot} />
       <div className="flex flex-wrap items-center gap-2">
         <FleetFilters overview={overview} />
         <div className="ml-auto flex items-center gap-2">

@@ -3,6 +3,7 @@
 import Link from "next/link";
 import type { ReactNode } from "react";
 import { ForEditors } from "@/components/context/session";
+import { FreshnessNotice } from "@/components/screen/freshness";
 import { DemoButton } from "@/components/snapshot-list/demo-button";
 import { SnapshotTable } from "@/components/snapshot-list/snapshot-table";
 import { PageTitle, Section } from "@/components/ui/page-header";
@@ -26,6 +27,7 @@ export function Welcome(): ReactNode {
         </div>
         <DemoButton />
       </div>
+      <FreshnessNotice snapshot="latest" />
       <ForEditors to="upload">
         <Uploader />
       </ForEditors>

@@ -7,6 +7,7 @@ import { ConfigPanels } from "@/components/configs/config-panels";
 import { configRows } from "@/components/configs/csv";
 import { useSnapshotId } from "@/components/context/address";
 import { ClusterPanel } from "@/components/screen/cluster-panel";
+import { StaleMark } from "@/components/screen/freshness";
 import { ScreenFrame } from "@/components/screen/screen-frame";
 import { Badge, type Tone } from "@/components/ui/badge";
 import { buttonClass } from "@/components/ui/button";
@@ -169,6 +170,7 @@ function QuietClusters({ items }: { items: Item[] }): ReactNode {
                   <QueryLink data-row set={{ cluster: cluster.key, page: null }} className="link">
                     <Wrapping>{cluster.name}</Wrapping>
                   </QueryLink>
+                  <StaleMark cluster={cluster} />
                 </td>
                 <td title={view.note ?? undefined}>
                   <Badge tone={STATES[view.state].tone}>{STATES[view.state].label}</Badge>

@@ -5,6 +5,7 @@ import { useSearchParams } from "next/navigation";
 import type { ReactNode } from "react";
 import { CopyLinkButton } from "@/components/context/copy-link-button";
 import { ForEditors } from "@/components/context/session";
+import { WithFreshness } from "@/components/screen/freshness";
 import {
   EmptyFleet,
   FLEET,
@@ -113,7 +114,7 @@ export function PlanPage(): ReactNode {
       {id ? (
         <>
           <PlanForm chosen={id} recent={recent} />
-          {answer(id)}
+          <WithFreshness snapshot={id}>{answer(id)}</WithFreshness>
         </>
       ) : (
         <LoadingState />

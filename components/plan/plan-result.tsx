@@ -3,6 +3,7 @@
 import { X } from "lucide-react";
 import { useSearchParams } from "next/navigation";
 import type { ReactNode } from "react";
+import { StaleMark } from "@/components/screen/freshness";
 import { buttonClass } from "@/components/ui/button";
 import { FilterBox } from "@/components/ui/filter-box";
 import { Notice } from "@/components/ui/notice";
@@ -55,6 +56,7 @@ function ClusterTable({ clusters, total }: Pick<PlanPage, "clusters" | "total">)
                 >
                   <Wrapping>{cluster.name}</Wrapping>
                 </QueryLink>
+                <StaleMark cluster={cluster} />
               </td>
               <td>
                 <Wrapping least={16}>{cluster.management?.name ?? "–"}</Wrapping>

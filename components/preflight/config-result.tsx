@@ -4,6 +4,7 @@ import { useSearchParams } from "next/navigation";
 import type { ReactNode } from "react";
 import { ChangeTable } from "@/components/configs/change-table";
 import { GapNotices } from "@/components/configs/diff-details";
+import { StaleMark } from "@/components/screen/freshness";
 import { Badge } from "@/components/ui/badge";
 import { Dialog } from "@/components/ui/dialog";
 import { FilterBox } from "@/components/ui/filter-box";
@@ -67,6 +68,7 @@ function PoolRow({ cluster, pool }: Row): ReactNode {
         <QueryLink data-row set={{ cluster: cluster.key }} className="link">
           {cluster.name}
         </QueryLink>
+        <StaleMark cluster={cluster} />
       </td>
       <td>{pool?.name ?? "–"}</td>
       <td className="w-full min-w-80 wrap-anywhere whitespace-normal">

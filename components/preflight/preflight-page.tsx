@@ -7,6 +7,7 @@ import { CopyLinkButton } from "@/components/context/copy-link-button";
 import { ForEditors } from "@/components/context/session";
 import { HashToolsHeader } from "@/components/hash-tools/hash-tools";
 import { useBuilds } from "@/components/hash-tools/use-builds";
+import { WithFreshness } from "@/components/screen/freshness";
 import {
   EmptyFleet,
   FLEET,
@@ -182,7 +183,7 @@ export function PreflightPage(): ReactNode {
       {id ? (
         <>
           <PreflightForm linkedKind={kind} chosen={id} recent={recent} />
-          {answer(id)}
+          <WithFreshness snapshot={id}>{answer(id)}</WithFreshness>
         </>
       ) : (
         <LoadingState />

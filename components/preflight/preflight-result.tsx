@@ -4,6 +4,7 @@ import { X } from "lucide-react";
 import Link from "next/link";
 import { useSearchParams } from "next/navigation";
 import type { ReactNode } from "react";
+import { StaleMark } from "@/components/screen/freshness";
 import { Badge } from "@/components/ui/badge";
 import { buttonClass } from "@/components/ui/button";
 import { CsvButton } from "@/components/ui/csv-button";
@@ -112,7 +113,8 @@ function ClusterTable({
                 <Wrapping className="text-muted">{cluster.namespace && `${cluster.namespace}/`}</Wrapping>
                 <QueryLink data-row set={{ cluster: cluster.key }} className="link">
                   <Wrapping>{cluster.name}</Wrapping>
-                </QueryLink>{" "}
+                </QueryLink>
+                <StaleMark cluster={cluster} />{" "}
                 {cluster.mismatchedNow && <Badge tone="warning">mismatched now</Badge>}{" "}
                 {cluster.pools.some(({ rolling }) => rolling) && <Badge tone="info">rolling now</Badge>}{" "}
                 {changesOperator && cluster.pools.some((pool) => pool.haproxyFromOperator) && (

@@ -2,6 +2,7 @@
 
 import type { ReactNode } from "react";
 import { ClusterPanel } from "@/components/screen/cluster-panel";
+import { StaleMark } from "@/components/screen/freshness";
 import { ScreenFrame } from "@/components/screen/screen-frame";
 import { Badge } from "@/components/ui/badge";
 import { QueryLink } from "@/components/ui/query-link";
@@ -106,7 +107,8 @@ function QuietClusters({ items }: { items: Item[] }): ReactNode {
               <td className="whitespace-normal">
                 <QueryLink data-row set={{ cluster: cluster.key, page: null }} className="link">
                   <Wrapping>{cluster.name}</Wrapping>
-                </QueryLink>{" "}
+                </QueryLink>
+                <StaleMark cluster={cluster} />{" "}
                 <Wrapping className="text-muted">{cluster.namespace}</Wrapping>
               </td>
               <td>{cluster.role}</td>

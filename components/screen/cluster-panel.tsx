@@ -6,11 +6,13 @@ import { SeverityBadge } from "@/components/ui/badge";
 import { Time } from "@/components/ui/text";
 import type { Finding } from "@/lib/cluster/check";
 import type { ClusterHeading } from "@/lib/report/views";
+import { StaleMark } from "./freshness";
 
 export function ClusterTitle({ cluster }: { cluster: ClusterHeading }): ReactNode {
   return (
     <div className="flex flex-wrap items-baseline gap-x-2 font-normal text-muted">
       <h2 className="font-semibold wrap-anywhere text-ink">{cluster.name}</h2>
+      <StaleMark cluster={cluster} />
       <span className="wrap-anywhere">{[cluster.role, cluster.namespace].filter(Boolean).join(" · ")}</span>
       <span className="font-mono">{cluster.version}</span>
       <span className="ml-auto text-xs">

@@ -18,6 +18,7 @@ import type { Cell } from "@/lib/report/csv";
 import type { PoolSort } from "@/lib/report/nodes/pool-order";
 import type { ClusterHeading, ViewItem } from "@/lib/report/views";
 import { ClusterFilter } from "./cluster-filter";
+import { WithFreshness } from "./freshness";
 
 const PAGE_SIZE = 20;
 
@@ -74,38 +75,40 @@ export function ScreenFrame<S extends Screen>({
 
   return (
     <div className="space-y-3">
-      {page.data?.states && states?.(page.data.states)}
-      <div className="flex flex-wrap items-center gap-2">
-        <FilterBox placeholder="Filter by cluster, pool or node" />
-        <ClusterFilter clusters={page.data?.clusters ?? []} />
-        <div className="flex grow flex-wrap items-center gap-2">{toolbar}</div>
-        {csv && !instead && Boolean(page.data?.total) && (
-          <CsvButton name={screen} rows={async () => csv((await allItems()) as ViewItem<S>[])} />
-        )}
-      </div>
-      {instead || (
-        <Loaded query={page}>
-          {({ items, total, unknowns, clusters }) => (
-            <>
-              {items.length > 0
-                ? children(items as ViewItem<S>[], {
-                    clusters,
-                    load: () => allItems() as Promise<ViewItem<S>[]>,
-                  })
-                : total === 0 && (
-                    <EmptyState title="Nothing to draw">
-                      {clusters.length === 0 && (filters.q || filters.cluster)
-                        ? "No cluster matches the filter."
-                        : empty}
-                    </EmptyState>
-                  )}
-              <Pager total={total} limit={PAGE_SIZE} />
-              <UnknownList unknowns={unknowns} clusters={clusters} />
-            </>
+      <WithFreshness snapshot={params.id}>
+        {page.data?.states && states?.(page.data.states)}
+        <div className="flex flex-wrap items-center gap-2">
+          <FilterBox placeholder="Filter by cluster, pool or node" />
+          <ClusterFilter clusters={page.data?.clusters ?? []} />
+          <div className="flex grow flex-wrap items-center gap-2">{toolbar}</div>
+          {csv && !instead && Boolean(page.data?.total) && (
+            <CsvButton name={screen} rows={async () => csv((await allItems()) as ViewItem<S>[])} />
           )}
-        </Loaded>
-      )}
-      {params.id === "latest" && page.data && <LatestFindingDrawer drawn={page.data.items} />}
+        </div>
+        {instead || (
+          <Loaded query={page}>
+            {({ items, total, unknowns, clusters }) => (
+              <>
+                {items.length > 0
+                  ? children(items as ViewItem<S>[], {
+                      clusters,
+                      load: () => allItems() as Promise<ViewItem<S>[]>,
+                    })
+                  : total === 0 && (
+                      <EmptyState title="Nothing to draw">
+                        {clusters.length === 0 && (filters.q || filters.cluster)
+                          ? "No cluster matches the filter."
+                          : empty}
+                      </EmptyState>
+                    )}
+                <Pager total={total} limit={PAGE_SIZE} />
+                <UnknownList unknowns={unknowns} clusters={clusters} />
+              </>
+            )}
+          </Loaded>
+        )}
+        {params.id === "latest" && page.data && <LatestFindingDrawer drawn={page.data.items} />}
+      </WithFreshness>{" "}
     </div>
   );
 }

@@ -3,6 +3,7 @@
 import { ChevronDown, ChevronRight } from "lucide-react";
 import type { ReactNode } from "react";
 import { FindingLink } from "@/components/findings/finding-link";
+import { StaleMark } from "@/components/screen/freshness";
 import { type Tone, TONES } from "@/components/ui/badge";
 import { QueryLink } from "@/components/ui/query-link";
 import { InView } from "@/components/ui/table";
@@ -87,6 +88,7 @@ export function UpdateRows({ item, isOpen }: { item: Item; isOpen: boolean }): R
           >
             <Chevron aria-hidden className="size-4 shrink-0 text-muted" />
             <Wrapping>{cluster.name}</Wrapping>
+            <StaleMark cluster={cluster} />
           </QueryLink>
         </th>
         <td>

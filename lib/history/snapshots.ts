@@ -1,4 +1,5 @@
 // The changes to a snapshot that also change the fleet. Each is one transaction.
+import { listed } from "@/lib/cluster/wording";
 import { dropFrozenFleet, freezeFleet } from "@/lib/store/fleet/frozen";
 import { changeFleet } from "@/lib/store/fleet/lock";
 import { type Ranking, replaceRanks } from "@/lib/store/fleet/screen-ranks";
@@ -7,6 +8,7 @@ import { LATEST } from "@/lib/store/fleet/tables";
 import type { PackedReport } from "@/lib/store/packing";
 import { emptySnapshot, findUnusedPull, insertSnapshot, markReady } from "@/lib/store/snapshots";
 import type { Database } from "@/lib/store/tables";
+import { listNeverPulled } from "./freshness";
 import { addToFleet, removeFromFleet } from "./latest";
 import { loadStaleness } from "./stale";
 import type { ClusterSummary } from "./summaries";
@@ -31,10 +33,15 @@ export function saveReport(db: Database, id: string, report: FirstReport): Promi
 export function shareFleet(db: Database, guard?: (transaction: Database) => Promise<void>): Promise<string> {
   return changeFleet(db, async (transaction) => {
     await guard?.(transaction);
+    const missing = await listNeverPulled(transaction);
     const id = await insertSnapshot(transaction, {
       kind: "shared",
       source: "shared from the fleet",
       title: "The fleet, frozen",
+      note:
+        missing.length > 0
+          ? `It lacks the clusters of ${listed(missing)}, of which no pull had succeeded.`
+          : undefined,
     });
     await freezeFleet(transaction, id, (await loadStaleness(transaction, LATEST)).isStale);
     return id;

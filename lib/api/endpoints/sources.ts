@@ -70,3 +70,21 @@ export const removeSource = endpoint({
   query: z.object({ name: sourceName }),
   response: z.object({ name: z.string(), retired: z.array(z.string()).describe("Their keys") }),
 });
+
+const names = z.array(z.string());
+
+export const getFreshness = endpoint({
+  method: "GET",
+  path: "/api/v1/fleet/freshness",
+  summary: "What is stale or missing in the latest fleet, or was in the frozen one that `snapshot` names",
+  access: "reader",
+  query: z.object({ snapshot: userText(100).default("latest") }),
+  response: z.object({
+    staleClusters: names.describe("Their keys"),
+    staleSources: names.describe("The sources of those clusters"),
+    staleGuests: names.describe(
+      "Sources that are part of another's pulls, and whose last pull failed or is overdue",
+    ),
+    neverPulled: names.describe("Sources of which no pull has succeeded, and so no cluster is known"),
+  }),
+});

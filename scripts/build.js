@@ -4,7 +4,7 @@ import { readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { setFlagsFromString } from "node:v8";
 import { build } from "esbuild";
-import { BYTECODE, compileCheck } from "../bin/check-script.js";
+import { BYTECODE, checksumOf, compileCheck } from "../bin/check-script.js";
 import { digestOfSources, ROOT, stamped } from "./sources.js";
 
 process.chdir(ROOT);
@@ -62,7 +62,8 @@ function writeBytecode() {
   setFlagsFromString("--no-lazy");
   const script = compileCheck();
   setFlagsFromString("--lazy");
-  writeFileSync(BYTECODE, script.createCachedData());
+  const bytecode = script.createCachedData();
+  writeFileSync(BYTECODE, Buffer.concat([bytecode, checksumOf(bytecode)]));
 }
 
 async function cli() {

@@ -1,6 +1,8 @@
 import { execFileSync } from "node:child_process";
-import { readFileSync } from "node:fs";
-import { beforeAll, expect, test } from "vitest";
+import { cpSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { beforeAll, expect, onTestFinished, test } from "vitest";
 import { demoArchive } from "@/lib/demo/archive";
 import { zip } from "@/test/archives";
 import { clusterVersion } from "@/test/builders";
@@ -28,6 +30,28 @@ test("Node.js takes the bytecode that the build saved", () => {
   const script =
     'import("./bin/check-script.js").then((m) => console.log(m.compileCheck().cachedDataRejected))';
   expect(execFileSync(process.execPath, ["-e", script], { encoding: "utf8", env: {} })).toBe("false\n");
+});
+
+test.each([
+  ["is damaged", ".bytecode", (bytes) => bytes.fill(0, 400_000, 404_096), "nothing critical"],
+  [
+    "is another script's",
+    "check.js",
+    (bytes) => `${bytes}`.replaceAll("nothing critical", "NOTHING critical"),
+    "NOTHING",
+  ],
+])("bytecode that %s is not used", (_, ending, change, expected) => {
+  const copy = mkdtempSync(join(tmpdir(), "skewscope-"));
+  onTestFinished(() => rmSync(copy, { recursive: true }));
+  for (const each of ["bin", "dist", "package.json"]) cpSync(each, join(copy, each), { recursive: true });
+  const file = join(
+    copy,
+    "dist",
+    readdirSync("dist").find((name) => name.endsWith(ending)),
+  );
+  writeFileSync(file, change(readFileSync(file)));
+  const help = execFileSync(process.execPath, [join(copy, "bin/skewscope.js"), "check", "--help"]);
+  expect(`${help}`).toContain(expected);
 });
 
 test("the packages that read zip and xz are loaded when they are needed", async () => {

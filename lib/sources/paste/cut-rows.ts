@@ -3,14 +3,16 @@ import { type Cells, type Header, isStartOfColumn } from "./cells";
 import type { TableKind } from "./table-kinds";
 
 const WHOLE_VALUES: Record<string, RegExp> = {
-  "OS-IMAGE": /\)$/,
+  // From 4.16 to 4.18 the name has no code name at its end.
+  "OS-IMAGE": /\)$| 41[6-8]\.\d+\.\d{12}-\d+$/,
   "KERNEL-VERSION": /(\)|x86_64|aarch64|ppc64le|s390x)$/,
 };
 
-/** The column at which a header stops, if `oc` prints more. */
+/** The column at which a header stops, if `oc` prints more. One that also lacks an earlier column was trimmed by hand. */
 export function cutColumn({ columns }: Header, { neverLast = [] }: TableKind): string | undefined {
   const last = columns.at(-1)?.text ?? "";
-  return neverLast.includes(last) || isStartOfColumn(last) ? last : undefined;
+  const isCutBetween = neverLast.includes(last) && columns.some(({ text }) => text === neverLast[0]);
+  return isCutBetween || isStartOfColumn(last) ? last : undefined;
 }
 
 /** Half an OS's name would be compared with a whole one. The other columns are as wide as their values. */
@@ -30,10 +32,17 @@ export function dropCutLabel(cells: Cells): boolean {
   return true;
 }
 
-const SENTENCE = /\s(is|was|has|are|and|the)\s/;
-
-/** A row that has too little left to look like one is known by its place, and by a name like its neighbour's. */
+/** A row that has too little left to look like one is known by its place, and by a start like its neighbour's. */
 export function isStumpOfRow(text: string, above: string, isRowBelow: boolean): boolean {
-  if (/^[a-z][a-z0-9.-]*$/.test(text) && isRowBelow) return true;
-  return /^[a-z]/.test(text) && text.slice(0, 3) === above.slice(0, 3) && !SENTENCE.test(text);
+  const [name = "", next] = text.split(/\s+/, 2);
+  if (!/^[a-z][a-z0-9./-]*$/.test(name)) return false;
+  if (!next && isRowBelow) return true;
+  const [nameAbove = "", nextAbove = ""] = above.split(/\s+/, 2);
+  if (name.slice(0, 3) !== nameAbove.slice(0, 3)) return false;
+  if (!next) return nameAbove.startsWith(name) || /[\d-]/.test(name);
+  // A remark begins with a row's name too, and goes on with an ordinary word.
+  return (
+    name !== nameAbove &&
+    (!/^[a-z]/.test(next) || next.startsWith(nextAbove.slice(0, Math.min(3, next.length))))
+  );
 }

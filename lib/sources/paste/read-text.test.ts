@@ -77,6 +77,11 @@ describe("tables", () => {
     ["an arrow after a row", (text) => text.replace(/^(acme-old|node-a).*/gm, "$&  <--- this one")],
     ["an arrow before a row", (text) => text.replace(/^(acme-old|node-a)/gm, "--> $&")],
     ["a remark that names a state", (text) => `${text}node-b is NotReady since Monday`],
+    ["a remark that begins with a name", (text) => `${text}node-a never came back`],
+    ["a word that begins like a name", (text) => `${text}nodes`],
+    ["a remark that quotes conditions", (text) => `The pool shows True False for both.\n${text}`],
+    ["a patch", (text) => `${text}I patched it with {"metadata":{"finalizers":null}} and waited`],
+    ["another table with pipes", (text) => `${text}\n| Who | When |\n|---|---|\n| ann | 9 May |`],
     ["a comment between rows", (text) => text.replace(/^node-b/m, "# the broken one\n$&")],
     ["a label and a fence before a header", (text) => text.replace(/^NAME/gm, "Output: {code}NAME")],
     ["a label before a header", (text) => text.replace(/^NAME/gm, "Output: NAME")],
@@ -127,6 +132,18 @@ describe("tables", () => {
     const { roots, warnings } = read(NODES.replace(/.+/g, (line) => line.slice(0, width)));
     expect(roots[0].objects.Node[0].status.nodeInfo).toEqual({ kubeletVersion: "v1.28.12+396c881" });
     expect(warnings).toEqual([{ path: "paste.txt:1", message: expect.stringContaining("terminal's width") }]);
+  });
+
+  test("columns picked by hand are no cut, and an OS without a code name is whole", () => {
+    const osImage = "Red Hat Enterprise Linux CoreOS 416.94.202407081958-0";
+    const text = listing("NAME|STATUS|AGE|VERSION|OS-IMAGE", `node-a|Ready|2d|v1.29.5|${osImage}`);
+    expect(read(text).warnings).toEqual([]);
+    const cut = NODES.replaceAll(RHCOS, osImage).replace(/ +(KERNEL|5\.14).*/g, "");
+    for (const each of [text, cut]) expect(objectsIn(each).Node[0].status.nodeInfo.osImage).toBe(osImage);
+  });
+
+  test.each(["node-c", "node-c Rea", "node"])("the stump %j of a last row is a warning", (stump) => {
+    expect(read(`${NODES}\n${stump}`).warnings).toMatchObject([{ path: "paste.txt:4" }]);
   });
 
   test("an empty cell is found, also after a name was replaced by one of another length", () => {

@@ -10,10 +10,14 @@ const ROWS: [RegExp, Kind?][] = [
   [/\S \d+\/\d+ [A-Z][\w:/]+ \d+ /, "Pod"],
   [/\S (Running|Provision(ing|ed)|Pending|Deleting|Failed) (\d+[smhdy]){1,3}( \d+\.\d|$)/, "Machine"],
   [/\S (N\/A \d+%?|\d+%? N\/A) \d+ \d+[smhdy]/, "PodDisruptionBudget"],
-  [/\S (True|False|Unknown) (True|False|Unknown)( |$)/],
+  // In a row they stand before a number, or after its name, a version, a count or a progress.
+  [/\S( (True|False|Unknown)){2} \d/],
+  [/(?=( (True|False|Unknown)){2}( |$))(?<=^\S+|\d\S*|Completed|Partial)/],
 ];
 const KIND_FIELD = /(?:^|[\s{,])"?kind"?: ?"?(\w+)/g;
 const METADATA_FIELD = /(?:^|[\s{,])"?metadata"?: ?(\{(?!\})|$)/;
+/** As in `oc patch`: metadata on one line, with no name or kind. */
+const PATCH = /^(?=.*\})(?!.*\b(name|kind)\b)/;
 const OF_A_LIST = /^"?(continue|resourceVersion|selfLink)"?:/;
 
 const STRAY_ROW =
@@ -30,6 +34,7 @@ interface Stray {
 function objectAt(lines: Line[], index: number): Stray | undefined {
   const [above = "", text = "", below = ""] = [-1, 0, 1].map((offset) => lines[index + offset]?.text);
   if (!METADATA_FIELD.test(text) || OF_A_LIST.test(below)) return undefined;
+  if (PATCH.test(text)) return undefined;
   const names = [...`${above} ${text}`.matchAll(KIND_FIELD)].map(([, name]) => name);
   const kind = KIND_NAMES.find((each) => names.includes(apiKindOf(each)));
   return kind || names.length === 0 ? { message: STRAY_OBJECT, kind } : undefined;

@@ -19,7 +19,7 @@ export interface TableKind {
   signature: string[];
   /** The columns that are never empty. */
   required: string[];
-  /** The columns after which `oc` always prints another. */
+  /** The columns after which `oc` always prints another, in its order. */
   neverLast?: string[];
   namespaced: boolean;
   /** It shows too little of each object for the kind to count as collected. */

@@ -73,6 +73,10 @@ function isOtherHeader(text: string): boolean {
   return OTHER_HEADER.test(text) && !/\d/.test(text);
 }
 
+function opensOtherPipedTable({ cells, text }: Line, above: Line | undefined): boolean {
+  return cells !== undefined && !above?.cells && /^[A-Z]\D*$/.test(text);
+}
+
 /** The kind of a table whose header goes on in the lines below. A line may break inside a word or between two. */
 function wrappedType(first: Line, below: Line[]): TableKind | undefined {
   const end = below.findIndex(({ text }) => !REST_OF_HEADER.test(text) || headerOf(text));
@@ -145,7 +149,7 @@ function findTables(lines: Line[]): { tables: Table[]; notes: Reading[] } {
     } else if (line.isPrompt) {
       current = undefined;
       awaitsHeader = command?.verb === "get";
-    } else if (isOtherHeader(text)) {
+    } else if (isOtherHeader(text) || opensOtherPipedTable(line, lines[index - 1])) {
       current = undefined;
       awaitsHeader = false;
     } else if (current && ELLIPSIS.test(text)) {

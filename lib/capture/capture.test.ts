@@ -162,3 +162,9 @@ test("a warning names a kind as its API does, with the group where two share a n
     "Machine a",
   ]);
 });
+
+test("a reason that holds an error is masked like a message", () => {
+  const conditions = [{ type: "Degraded", reason: `Get "https://a.example/b?sig=${SECRET}"` }];
+  const [pool] = root([machineConfigPool("worker", { status: { conditions } })]).objects.MachineConfigPool;
+  expect(pool.status.conditions[0].reason).toBe('Get "https://a.example/b?***"');
+});

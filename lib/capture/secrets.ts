@@ -25,24 +25,30 @@ function hostStart(authority: string): number {
   return withPort && !/[/"]|[:,;] /.test(line.slice(0, withPort)) ? withPort : inWord;
 }
 
+/** After another scheme, as in `docker://nginx:latest`, a name and a colon are no user. */
+const PROXY_SCHEME = /(?:https?|socks5h?)$/i;
+
 function withoutUserinfo(text: string, passwords: Set<string>): string {
-  const parts = text.split(AUTHORITY_START).map((part, index) => {
+  const parts = text.split(AUTHORITY_START).map((part, index, all) => {
     if (index === 0 || index % 2 === 1) return part;
     const start = hostStart(part);
     passwords.add(/:(.*)@$/.exec(part.slice(0, start))?.[1] ?? "");
     const rest = part.slice(start);
     // Go cuts a URL at a "#" before it complains, which leaves the start of a password where a port would be.
-    return USER.test(rest) ? rest.replace(/^([^:\s/]*:)[^\s"'\\]+/, `$1${MASK}`) : rest;
+    const isCutPassword = PROXY_SCHEME.test(all[index - 2] ?? "") && USER.test(rest);
+    return isCutPassword ? rest.replace(/^([^:\s/]*:)[^\s"'\\]+/, `$1${MASK}`) : rest;
   });
   return parts.join("");
 }
 
 const AT = String.raw`@(?!sha(?:256|512):)`;
-/** A proxy written without a scheme. `User "oidc:ann@example.com"` is how the API server names who was refused. */
+/** Who was refused, as the API server (`User "oidc:ann@example.com"`), AWS and Google name them. None has a port. */
+const NO_IDENTITY = String.raw`(?:(?<![Uu]ser \\{0,8}["']?)(?!arn:aws|serviceAccount:)|(?=[^\s"]{1,256}@[\w.-]{1,253}:\d))`;
+/** A proxy written without a scheme. */
 const BARE_USERINFO = [
   String.raw`(?<=["'=])[\w.\\-]{1,64}:(?![\s/]|\\+/)((?:(?!"[,:]? )[^\n]){1,128})${AT}(?=[\w.-]{1,253}(?::\d|\\*["']))`,
   String.raw`(?<=^|[\s"'=(])[^\s"'=(:/]{1,256}:(?!\\*/\\*/)([^\s"]{1,256})${AT}(?=[\w[])`,
-].map((pattern) => new RegExp(String.raw`(?<![Uu]ser \\{0,8}["']?)${pattern}`, "g"));
+].map((pattern) => new RegExp(NO_IDENTITY + pattern, "g"));
 
 /** What Go's URL parser and dialler repeat of a password. */
 const PIECES = [
@@ -53,9 +59,10 @@ const PIECES = [
   /(?<=(?:lookup|address) tcp\/)[^\n]{1,256}?(?=: (?:unknown port|Servname))/g,
 ];
 
-const QUERY = /(?<=[^\s?])\?(?=[\w.-]{1,64}=)(?:[^\s"'\\]|\\+u0026)+/g;
+const QUERY = /(?<=[^\s?])\?(?=[\w.%[\]-]{1,64}(?:=|%3D))(?:[^\s"'\\]|\\+u0026)+/g;
+/** Of the API server, the update service and registries. An `id` is a bug's or a cluster's. */
 const HARMLESS_PARAMETER =
-  /^(?:timeout|timeoutSeconds|limit|watch|resourceVersion|labelSelector|fieldSelector|arch|channel|version)=/;
+  /^(?:(?:timeout|timeoutSeconds|limit|watch|allowWatchBookmarks|resourceVersion|labelSelector|fieldSelector|verbose|arch|channel|version|scope|service)=|id=(?:\d{1,9}|[\da-f]{8}-[\da-f-]{27})$)/;
 
 function maskQuery(query: string): string {
   const [, parameters = "", punctuation = ""] = /^\?(.*?)([:;,.)\]]{0,3})$/.exec(query) ?? [];
@@ -63,7 +70,7 @@ function maskQuery(query: string): string {
   return isHarmless ? query : `?${MASK}${punctuation}`;
 }
 
-const SECRET_NAME = String.raw`(?:password|passwd|passphrase|passwordHash|token|secret|credentials?|signature|auth|dockerconfigjson|(?:api|access|account|private|secret)[_-]?key)`;
+const SECRET_NAME = String.raw`(?:password|passwd|passphrase|passwordHash|token|secret|credentials?|signature|\bsig|auth|dockerconfigjson|(?:api|access|account|private|secret)[_-]?key)`;
 const QUOTE = String.raw`\\{0,8}"`;
 
 /** The first group stays. */
@@ -78,9 +85,18 @@ const SECRETS = [
   /\b(sha256~)[\w-]{20,}/g,
   /()\beyJ[\w-]{8,}(?:\.[\w-]+){0,4}/g,
   new RegExp(String.raw`((?:${SECRET_NAME}|contents)${QUOTE}: ?${QUOTE})(?:[^"\\]|\\+[^"\\])+`, "gi"),
-  new RegExp(String.raw`((?:${SECRET_NAME}=|password: )(?:${QUOTE}|'))[^"'\\\n]+`, "gi"),
   new RegExp(
-    String.raw`(${SECRET_NAME}=|(?<!\b(?:or|and|invalid|incorrect) |/)password: |--password |--token )[^\s"'\\]+`,
+    String.raw`((?:${SECRET_NAME}(?: = |[=:]|': )|password: )(?:${QUOTE}|'))[^\s"'\\][^"'\\\n]*`,
+    "gi",
+  ),
+  // As Go prints a struct or a map, and as YAML, INI and headers have it. "token: " is also followed by an error,
+  // and "secret: " by a Secret's name, so the value must have a digit and no sign that a URL or a path has.
+  new RegExp(
+    String.raw`((?<![\w./-])(?!secret:)[\w-]{0,40}?${SECRET_NAME}(?:: ?| = ))(?![a-z-]+-\d\b)(?=[\w~+/=.-]{0,200}\d)[a-z\d][\w~+/=.-]{4,}(?=[\s\]},;"'\\]|$)`,
+    "gi",
+  ),
+  new RegExp(
+    String.raw`(${SECRET_NAME}=|(?<!\b(?:or|and|invalid|incorrect) |/)password: |--password |--token |--creds )[^\s"'\\]+`,
     "gi",
   ),
 ];

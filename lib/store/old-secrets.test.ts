@@ -10,10 +10,15 @@ const REASON = "machineconfiguration.openshift.io/reason";
 
 test("a Capture that the first release stored is masked when it is read", () => {
   const { revisions, ...old } = root([machineConfigPool("worker"), node("w-0")]);
-  old.objects.MachineConfigPool[0].status = { conditions: [{ type: "Degraded", message: LEAKED }] };
+  old.objects.MachineConfigPool[0].status = {
+    conditions: [{ type: "Degraded", reason: LEAKED, message: LEAKED }],
+  };
   old.objects.Node[0].metadata.annotations = { [REASON]: LEAKED };
   const { objects } = unpackCapture(packCapture(captureOf("old", [old]))).roots[0];
-  expect(objects.MachineConfigPool[0].status.conditions[0].message).toBe(MASKED);
+  expect(objects.MachineConfigPool[0].status.conditions[0]).toMatchObject({
+    reason: MASKED,
+    message: MASKED,
+  });
   expect(objects.Node[0].metadata.annotations[REASON]).toBe(MASKED);
 });
 

@@ -11,7 +11,9 @@ function maskMessages(value: unknown, isMessage = false): unknown {
     Object.entries(value).map(([key, item]) => [
       key,
       // A configuration is hash input, and was masked by rules of its own.
-      key === "configuration" ? item : maskMessages(item, isMessage || /message$|^annotations$/i.test(key)),
+      key === "configuration"
+        ? item
+        : maskMessages(item, isMessage || /message$|reason$|^annotations$/i.test(key)),
     ]),
   );
 }

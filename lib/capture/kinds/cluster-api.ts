@@ -1,5 +1,5 @@
 import { nodeInfo } from "./core";
-import { conditions, count, kubeObject, message, struct, text } from "./fields";
+import { conditions, count, kubeObject, message, reason, struct, text } from "./fields";
 
 const machineSpec = struct({ version: text, clusterName: text, bootstrap: struct({ dataSecretName: text }) });
 
@@ -14,7 +14,7 @@ const telling = conditions.transform((all) => {
   return kept?.length ? kept : undefined;
 });
 
-const failure = { failureReason: text, failureMessage: message };
+const failure = { failureReason: reason, failureMessage: message };
 
 export const Machine = kubeObject({
   spec: machineSpec,

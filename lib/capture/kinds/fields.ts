@@ -62,11 +62,15 @@ function reduceMessage(message: string): string {
 }
 
 export const message = optional(z.string().transform(reduceMessage));
+/** Meant to be one word, but some controllers put an error there. */
+export const reason = optional(
+  z.string().transform((each) => (/^\w*$/.test(each) ? each : reduceMessage(each))),
+);
 
 export const condition = {
   type: name,
   status: text,
-  reason: text,
+  reason,
   message,
   lastTransitionTime: text,
   /** From pasted text, which gives ages and no clock. No API serves it. */

@@ -1,11 +1,11 @@
 // A standalone cluster's Machines, which share their kinds' names with Cluster API's.
-import { conditions, count, kubeObject, message, struct, text } from "./fields";
+import { conditions, count, kubeObject, message, reason, struct, text } from "./fields";
 
 export const Machine = kubeObject({
   spec: struct({ providerID: text }),
   status: struct({
     phase: text,
-    errorReason: text,
+    errorReason: reason,
     errorMessage: message,
     nodeRef: struct({ name: text }),
     providerStatus: struct({ conditions }),
@@ -15,5 +15,5 @@ export const Machine = kubeObject({
 
 export const MachineSet = kubeObject({
   spec: struct({ replicas: count }),
-  status: struct({ replicas: count, readyReplicas: count, errorReason: text, errorMessage: message }),
+  status: struct({ replicas: count, readyReplicas: count, errorReason: reason, errorMessage: message }),
 });

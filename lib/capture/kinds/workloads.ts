@@ -11,6 +11,7 @@ import {
   message,
   name,
   optional,
+  reason,
   requirements,
   scalarText,
   struct,
@@ -78,8 +79,8 @@ const troubles = conditions.transform((all) => {
 
 const containerStatus = {
   name,
-  state: struct({ waiting: struct({ reason: text, message }) }),
-  lastState: struct({ terminated: struct({ reason: text, exitCode: count }) }),
+  state: struct({ waiting: struct({ reason, message }) }),
+  lastState: struct({ terminated: struct({ reason, exitCode: count }) }),
 };
 
 function onlyWaiting<T extends { state?: { waiting?: object } }>(all: T[] | undefined): T[] | undefined {

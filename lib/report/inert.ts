@@ -4,7 +4,7 @@ import { printable } from "./render-text";
 /** What could become a mention, a channel, an issue reference, a link, an emoji or markup. A time of day cannot. */
 const ACTIVE = /[@#<>&*_~|$`\\[\]]|:(?=[^\d])|(?<!\d):\d|www\.|\.\p{L}/iu;
 /** The punctuation of the sentence around a word stays outside its span. */
-const WORD = /^([("']*)(.*?)([.,:;!?)"']{0,4})$/u;
+const WORD = /^([("']*)(.*?)((?:'s)?[.,:;!?)"']{0,4})$/u;
 
 /** One line of Markdown, with each word that could be more than text in a code span. */
 export function inert(text: string): string {

@@ -105,7 +105,7 @@ export function renderMarkdown(report: Report, link: string): string {
     ),
     ...section(
       "Could not be read",
-      report.warnings.map(({ path, message }) => `- ${text(`${path}: ${message}`)}`),
+      report.warnings.map(({ path, message }) => `- ${text(`${path}:`)} ${prose(message)}`),
     ),
   ];
   return `${blocks.join("\n\n")}\n`;

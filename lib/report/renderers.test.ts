@@ -126,6 +126,13 @@ test("a name is whole in Slack and Markdown, and Markdown says what is at fault"
   expect(renderMarkdown(report, LINK)).toContain(`At fault: Node \`${name}\``);
 });
 
+test("a command in a warning can be copied from Markdown, and so can a name before 's", () => {
+  const warnings = [{ path: "a.zst", message: "Unpack it with `zstd -dc a.zst > unpacked`." }];
+  const markdown = renderMarkdown({ ...reportOf([fault("w.example's disk is full.")]), warnings }, LINK);
+  expect(markdown).toContain("- `a.zst`: Unpack it with `zstd -dc a.zst > unpacked`");
+  expect(markdown).toContain("`w.example`'s disk");
+});
+
 describe("one cause in many clusters", () => {
   const names = Array.from({ length: 14 }, (_, index) => `prod-${index + 10}`);
   const run = ({ name, role }) =>

@@ -28,6 +28,8 @@ export async function measureLaterPulls(fleet: PulledFleet, page: string[], roun
   const full = stored / (await fleet.sources()).length;
   report("store after one pull of each, MB", stored / 1e6);
 
+  // The first requests load the pages' code, and would be the idle time's 95th percentile.
+  await mediansOf([() => time(fleet, page)], 10);
   const idle = await timesDuring(sleep(5000), fleet, page);
   const openings = TABS.map(() => []);
   async function openTabs(): Promise<void> {
@@ -59,6 +61,7 @@ export async function measureLaterPulls(fleet: PulledFleet, page: string[], roun
   const changed = await kilobytesPerPull(true);
   const detail = `${changed.toFixed(0)} kB / ${(full / 1000).toFixed(0)} kB`;
   report("1% changed: stores, % of a full pull", (100_000 * changed) / full, 5, detail);
+  report("peak memory after those pulls, MB", fleet.peakMegabytes());
 
   const [first] = await mediansOf([() => time(fleet, page)]);
   for (const [index, [name, , limit]] of TABS.entries()) {

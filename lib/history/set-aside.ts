@@ -1,6 +1,7 @@
 // Keeps retired and merged clusters out of the latest fleet. All of it runs inside the caller's transaction.
 import { groupBy } from "@/lib/cluster/group-by";
 import type { DepartureReason } from "@/lib/report/standing";
+import { forgetAcknowledged } from "@/lib/store/acknowledgements";
 import {
   endRetirements,
   forgetDecisions,
@@ -90,4 +91,5 @@ export async function forgetUnsighted(db: Database, keys: string[]): Promise<voi
   const unsighted = absent.filter((key) => !histories.get(key)?.some(({ state }) => state));
   await forgetLeft(db, unsighted);
   await forgetAllDecisions(db, unsighted);
+  await forgetAcknowledged(db, unsighted);
 }

@@ -1,5 +1,6 @@
 // The changes to a snapshot that also change the fleet. Each is one transaction.
 import { listed } from "@/lib/cluster/wording";
+import { dropUnusedAcknowledgements } from "@/lib/store/acknowledgements";
 import { dropFrozenFleet, freezeFleet } from "@/lib/store/fleet/frozen";
 import { changeFleet } from "@/lib/store/fleet/lock";
 import { type Ranking, replaceRanks } from "@/lib/store/fleet/screen-ranks";
@@ -52,6 +53,7 @@ export function deleteSnapshot(db: Database, id: string): Promise<void> {
   return changeFleet(db, async (transaction) => {
     await removeFromFleet(transaction, id);
     await dropFrozenFleet(transaction, id);
+    await dropUnusedAcknowledgements(transaction);
     await emptySnapshot(transaction, id);
   });
 }

@@ -1,5 +1,6 @@
 // What a person gives with an acknowledgement, in a file or in a request.
 import { z } from "zod";
+import { maskSecrets } from "@/lib/capture/secrets";
 
 export const MAX_REASON = 500;
 export const MAX_TICKET = 500;
@@ -15,7 +16,9 @@ const required = (what: string): z.ZodString =>
 export const reasonSchema = required("a reason")
   .min(1, "Give a reason")
   .max(MAX_REASON, `At most ${MAX_REASON} characters`)
-  .regex(/^[^\0]*$/, "Must not hold a NUL character");
+  .regex(/^[^\0]*$/, "Must not hold a NUL character")
+  // A mask can be longer than what it hides.
+  .overwrite((text) => maskSecrets(text).slice(0, MAX_REASON));
 
 function isTicket(text: string): boolean {
   const url = /^https?:\/\/[^\s\p{Cc}]+$/iu.test(text) ? URL.parse(text) : null;

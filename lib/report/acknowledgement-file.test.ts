@@ -71,3 +71,8 @@ test("an entry marks its findings until it expires or they get worse, and says w
     { why: "unmatched", id: "other" },
   ]);
 });
+
+test("a secret in a reason is masked", () => {
+  const [{ reason }] = readEntries(entry({ reason: "Proxy http://sre:hunter22@proxy:3128 is down" }));
+  expect(reason).toBe("Proxy http://proxy:3128 is down");
+});

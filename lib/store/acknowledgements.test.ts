@@ -2,7 +2,7 @@ import { afterEach, expect, test, vi } from "vitest";
 import { findingsToAnnounce, forgetCleared } from "@/lib/history/announcements";
 import { listClusters } from "@/lib/history/clusters";
 import { loadOverview } from "@/lib/history/overview";
-import { shareFleet } from "@/lib/history/snapshots";
+import { deleteSnapshot, shareFleet } from "@/lib/history/snapshots";
 import { metrics } from "@/lib/server/host/metrics";
 import { backupOf, restore } from "@/test/backups";
 import { arrive, cluster, day, HASH, reportOf, SKEW } from "@/test/fleet-builders";
@@ -119,5 +119,23 @@ onBothStores((newStore) => {
     for (const gauge of ["open", "unchecked"])
       expect(scraped).toContain(`_${gauge}_findings{check="${SKEW}",severity="critical",cluster="a [2J  b",`);
     expect(await pull(db, 3, [skewed("a", named)])).toEqual([]);
+  });
+
+  test("it goes with its cluster's last snapshot, once no frozen fleet shows it", async () => {
+    const { db } = await newStore();
+    const upload = (name) => arrive(db, "upload", reportOf(day(1), [skewed(name)]));
+    const [a, b] = [await upload("a"), await upload("b")];
+    await acknowledge(db, { cause: SKEW });
+    const kept = async () => [
+      (await db.selectFrom("acknowledgements").selectAll().execute()).length,
+      (await db.selectFrom("acknowledged_findings").selectAll().execute()).map((row) => row.cluster_key),
+    ];
+    await deleteSnapshot(db, a);
+    expect(await kept()).toEqual([1, ["id-b"]]);
+    const frozen = await shareFleet(db);
+    await deleteSnapshot(db, b);
+    expect(await table(db, frozen)).toEqual(["b*"]);
+    await deleteSnapshot(db, frozen);
+    expect(await kept()).toEqual([0, []]);
   });
 });

@@ -1,4 +1,4 @@
-// Acknowledgements are never deleted: frozen fleets and the audit log refer to them.
+// An acknowledgement outlasts its expiry, since frozen fleets and the audit log refer to it. It goes with its clusters.
 import { randomBytes } from "node:crypto";
 import { sql } from "kysely";
 import type { Finding } from "@/lib/cluster/check";
@@ -99,6 +99,25 @@ export async function withdrawAcknowledgement(db: Database, id: string, by: stri
     .where("id", "=", id)
     .where("withdrawn_at", "is", null)
     .where("until", ">", now)
+    .execute();
+}
+
+/** For clusters of which nothing is kept. `dropUnusedAcknowledgements` must follow. */
+export async function forgetAcknowledged(db: Database, keys: string[]): Promise<void> {
+  for (const batch of inBatches(keys))
+    await db.deleteFrom("acknowledged_findings").where("cluster_key", "in", batch).execute();
+}
+
+/** Those that have no finding left, and that no frozen fleet shows. */
+export async function dropUnusedAcknowledgements(db: Database): Promise<void> {
+  const frozen = db
+    .selectFrom("fleet_findings")
+    .select("acknowledgement_id")
+    .where("acknowledgement_id", "is not", null);
+  await db
+    .deleteFrom("acknowledgements")
+    .where("id", "not in", db.selectFrom("acknowledged_findings").select("acknowledgement_id"))
+    .where("id", "not in", frozen.$narrowType<{ acknowledgement_id: string }>())
     .execute();
 }
 

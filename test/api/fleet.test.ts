@@ -66,7 +66,12 @@ onBothStores((newStore) => {
       expect((await post("clusters/id-b/retirement", "{}")).json.error.code).toBe("not_in_fleet");
       await server.request("/api/v1/clusters/id-b/retirement", { method: "DELETE" });
       expect(await get("snapshots/latest/views/hashes?q=id-")).toEqual(view);
-      expect((await get("audit")).items.slice(0, 2)).toMatchObject([
+      const [{ key: stray }] = (await get("search?q=stray")).items;
+      await post(`clusters/${stray}/same`, '{"as": "id-a"}');
+      await server.request(`/api/v1/clusters/${stray}/same`, { method: "DELETE" });
+      expect((await get("audit")).items.slice(0, 4)).toMatchObject([
+        { action: "separate", target: stray },
+        { action: "merge", target: `${stray} = id-a` },
         { action: "restore", target: "id-b" },
         { action: "retire", target: "id-b" },
       ]);

@@ -1,9 +1,10 @@
 import { z } from "zod";
+import { maskSecrets } from "@/lib/capture/secrets";
 import { endpoint, userText } from "../endpoint";
 import { fleetClusterSchema as cluster } from "../fleet-schema";
 
 const params = z.object({ key: userText(200) });
-const note = userText(500).trim().optional();
+const note = userText(500).trim().overwrite(maskSecrets).optional();
 const name = userText(2000);
 const changed = z.object({ keys: z.array(z.string()).describe("The clusters that it was done to") });
 const count = z.number().int();

@@ -13,14 +13,16 @@ export async function audit({ db, log }: Services, event: AuditEvent): Promise<v
   );
 }
 
-/** The id of what was made, else what the request named. */
+/** The id of what was made, else what the request named. A merge names two. */
 function targetOf({ params, query, body }: Call<Endpoint>, result: unknown): string | null {
   const candidates = [
     (result as { id?: unknown } | undefined)?.id,
     ...Object.values((params as object | undefined) ?? {}),
     ...[body, query].map((part) => (part as { name?: unknown } | undefined)?.name),
   ];
-  return candidates.find((each) => typeof each === "string") ?? null;
+  const target = candidates.find((each) => typeof each === "string") ?? null;
+  const other = (body as { as?: unknown } | undefined)?.as;
+  return typeof other === "string" ? `${target} = ${other}` : target;
 }
 
 /** Covers every route that is not a GET, so that a new one cannot be forgotten. */

@@ -76,7 +76,7 @@ function foldedAfter(shown: number, parts: Html[]): Html[] {
   return [...parts.slice(0, shown), ...fold(`${parts.length - shown} more`, parts.slice(shown))];
 }
 
-function findingArticle(row: Row, label: (key: string) => string): Html {
+function findingArticle(row: Row, label: (key: string) => string, isFleet: boolean): Html {
   const { finding, alike, clusters } = row;
   const severity = ({ severity }: Finding): Html => html`<strong class="${severity}">${severity}</strong>`;
   const others = alike
@@ -91,7 +91,8 @@ function findingArticle(row: Row, label: (key: string) => string): Html {
   return html`<article>
     <p>${severity(finding)} · ${placeOf(row, label)} · <small>${tagsOf(finding)}</small></p>
     <h3>${toldAs(row)}</h3>
-    ${proofOf(finding)} ${fold(`The same cause in ${where}`, others)}
+    ${isFleet ? fold("What to do, and the proof", [proofOf(finding)]) : proofOf(finding)}
+    ${fold(`The same cause in ${where}`, others)}
   </article>`;
 }
 
@@ -207,7 +208,9 @@ export function renderHtml(
           ${isTruncated(report) ? html`<p><strong class="critical">${TRUNCATED}</strong></p>` : null}
           ${section(
             "Findings",
-            rowsOf(splitAcknowledged(report.findings).open).map((row) => findingArticle(row, label)),
+            rowsOf(splitAcknowledged(report.findings).open).map((row) =>
+              findingArticle(row, label, report.clusters.length > MOST_SHOWN),
+            ),
           )}
           ${section("Acknowledged", known)} ${section("Could not be checked", foldedAfter(MOST_SHOWN, gaps))}
           ${section(

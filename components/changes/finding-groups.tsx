@@ -3,7 +3,8 @@
 import type { ReactNode } from "react";
 import { AcknowledgedBadge } from "@/components/findings/acknowledged";
 import { FindingLink } from "@/components/findings/finding-link";
-import { Badge, SeverityBadge } from "@/components/ui/badge";
+import { OldBadge, UncheckedBadge } from "@/components/findings/marks";
+import { SeverityBadge } from "@/components/ui/badge";
 import { FoldedList } from "@/components/ui/folded-list";
 import { Section } from "@/components/ui/page-header";
 import { Time } from "@/components/ui/text";
@@ -17,7 +18,7 @@ function Member(finding: ChangedFinding): ReactNode {
   return (
     <>
       <ClusterLink {...finding} /> {acknowledged && <AcknowledgedBadge>acknowledged</AcknowledgedBadge>}{" "}
-      {unchecked && <Badge tone="unknown">unchecked</Badge>} {summary}{" "}
+      {unchecked && <UncheckedBadge />} {summary}{" "}
       <FindingLink finding={finding} className="link">
         Proof
       </FindingLink>
@@ -36,13 +37,18 @@ function Member(finding: ChangedFinding): ReactNode {
 }
 
 function Cause({ cause, agedUntil }: { cause: CauseGroup; agedUntil?: string }): ReactNode {
-  const { severity, title, clusters, since, acknowledged, findings } = cause;
+  const { severity, title, clusters, since, acknowledged, oldClusters, findings } = cause;
   const heading = (
     <>
       <span className="self-start">
         <SeverityBadge severity={severity} />
       </span>
       <span className="min-w-0 grow basis-48 font-medium">{title}</span>
+      {oldClusters > 0 && (
+        <span className="self-start">
+          <OldBadge count={oldClusters} />
+        </span>
+      )}
       {acknowledged > 0 && (
         <span className="self-start">
           <AcknowledgedBadge>{acknowledged} acknowledged</AcknowledgedBadge>

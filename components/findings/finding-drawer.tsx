@@ -20,6 +20,7 @@ import { type Step, storiesOf } from "@/lib/report/stories";
 import type { ClusterHeading } from "@/lib/report/views";
 import { AcknowledgementPanel } from "./acknowledgement-panel";
 import { EvidenceList } from "./evidence-list";
+import { WHY_UNCHECKED } from "./marks";
 import { StoryList } from "./story";
 import { WhoElse } from "./who-else";
 
@@ -65,6 +66,7 @@ function Proof({
       <div className="space-y-5">
         <div>
           <p className="text-base font-medium wrap-anywhere">{finding.summary}</p>
+          {finding.unchecked && <p className="mt-1 text-warning">{WHY_UNCHECKED}</p>}
           <p className="mt-1 wrap-anywhere text-muted">
             {cluster && (
               <>

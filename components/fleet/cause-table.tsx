@@ -6,6 +6,7 @@ import { useSnapshotId } from "@/components/context/address";
 import { AcknowledgeButton } from "@/components/findings/acknowledge-button";
 import { AcknowledgedBadge, AcknowledgedNote, FindingBadge } from "@/components/findings/acknowledged";
 import { FindingLink } from "@/components/findings/finding-link";
+import { OldBadge } from "@/components/findings/marks";
 import { FoldedList } from "@/components/ui/folded-list";
 import { QueryLink } from "@/components/ui/query-link";
 import { listCauses } from "@/lib/api/endpoints/fleet";
@@ -33,6 +34,7 @@ function CauseRow({ cause, words }: { cause: FleetCause; words: string }): React
       <QueryLink set={{ cause: cause.causeId, page: null }} className="link whitespace-nowrap">
         {counted(cause.clusters, "cluster")}
       </QueryLink>
+      {cause.oldClusters > 0 && <OldBadge count={cause.oldClusters} />}
       <span className="min-w-0 grow text-muted wrap-anywhere">
         {named.map(({ key, name, findingId }, index) => (
           <span key={key}>

@@ -22,7 +22,7 @@ import type { FleetOverview } from "@/lib/report/fleet";
 import { ShareButton } from "./share-button";
 import { Welcome } from "./welcome";
 
-function headline({ total, urgencies, acknowledged }: FleetOverview): string {
+function headline({ total, urgencies, acknowledged, oldWithFindings }: FleetOverview): string {
   if (total === 0) return "No cluster is in the fleet";
   const affected = SEVERITIES.reduce((sum, severity) => sum + urgencies[severity], 0);
   const share = (clusters: number): string =>
@@ -32,7 +32,8 @@ function headline({ total, urgencies, acknowledged }: FleetOverview): string {
     acknowledged.clusters > 0
       ? `, and acknowledged ones in ${acknowledged.clusters.toLocaleString("en")} more`
       : "";
-  if (open > 0) return `Findings in ${share(open)}${more}`;
+  const old = oldWithFindings > 0 ? ` (${counted(oldWithFindings, "old upload")})` : "";
+  if (open > 0) return `Findings in ${share(open)}${old}${more}`;
   if (affected > 0) return `Only acknowledged findings, in ${share(affected)}`;
   return `No findings in ${urgencies.unchecked > 0 ? "what could be checked of " : ""}${counted(total, "cluster")}`;
 }

@@ -7,6 +7,7 @@ import type { ReactNode } from "react";
 import { useLiveFleet } from "@/components/context/use-live-fleet";
 import { AcknowledgedNote, FindingBadge } from "@/components/findings/acknowledged";
 import { FindingLink } from "@/components/findings/finding-link";
+import { UncheckedBadge } from "@/components/findings/marks";
 import { LatestFindingDrawer } from "@/components/findings/latest-finding-drawer";
 import { buttonClass } from "@/components/ui/button";
 import { CsvButton } from "@/components/ui/csv-button";
@@ -127,6 +128,7 @@ function LatestState({ cluster, standing }: { cluster: FleetCluster; standing?: 
               >
                 <FindingBadge finding={finding} />
                 <span className="min-w-0 grow font-medium wrap-anywhere">{finding.summary}</span>
+                {finding.unchecked && <UncheckedBadge />}
                 {finding.since && (
                   <span className="whitespace-nowrap text-muted">
                     since <Time value={finding.since} />

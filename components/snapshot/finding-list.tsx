@@ -7,8 +7,9 @@ import { ToldSummary } from "@/components/findings/story";
 import { SeverityBadge } from "@/components/ui/badge";
 import { WithCode } from "@/components/ui/text";
 import { counted, listed } from "@/lib/cluster/wording";
+import type { ReportCluster } from "@/lib/report/report";
 import type { Row } from "@/lib/report/stories";
-import type { ClusterHeading } from "@/lib/report/views";
+import { withAge } from "@/lib/report/verdict";
 
 /** Each of a row's findings, with its own words and proof. They are drawn only once asked for: there may be thousands. */
 function Alike({
@@ -44,6 +45,7 @@ function Alike({
                 <span className="min-w-0 wrap-anywhere">
                   <span className="font-medium">{names.get(finding.cluster)}</span>: {finding.summary}
                   {finding.confidence === "suspected" && <span className="text-muted"> (suspected)</span>}
+                  {finding.unchecked && <span className="text-muted"> (unchecked)</span>}
                 </span>
               </FindingLink>
             </li>
@@ -53,8 +55,8 @@ function Alike({
   );
 }
 
-export function FindingList({ rows, clusters }: { rows: Row[]; clusters: ClusterHeading[] }): ReactNode {
-  const names = new Map(clusters.map((cluster) => [cluster.key, cluster.name]));
+export function FindingList({ rows, clusters }: { rows: Row[]; clusters: ReportCluster[] }): ReactNode {
+  const names = new Map(clusters.map((cluster) => [cluster.key, withAge(cluster.name, cluster)]));
   return (
     <ol aria-label="Findings" className="panel divide-y overflow-hidden">
       {rows.map(({ finding, ...place }) => (
@@ -65,12 +67,14 @@ export function FindingList({ rows, clusters }: { rows: Row[]; clusters: Cluster
           >
             <span className="flex items-center gap-x-2 self-start sm:flex-col sm:items-start sm:gap-y-0.5">
               <SeverityBadge severity={finding.severity} />
-              <span className="text-xs text-muted">{finding.confidence}</span>
+              <span className="text-xs text-muted">
+                {finding.unchecked ? "unchecked" : finding.confidence}
+              </span>
             </span>
             <span className="min-w-0 wrap-anywhere" style={{ paddingLeft: `${place.depth * 1.25}rem` }}>
               <span className="block text-base leading-snug font-medium">
                 <ToldSummary step={{ finding, ...place }} />
-                {place.clusters.length > 1 && (
+                {place.clusters.length > 1 && !finding.summary.includes(names.get(finding.cluster) ?? "") && (
                   <span className="font-normal text-muted"> (in {names.get(finding.cluster)})</span>
                 )}
               </span>

@@ -26,6 +26,7 @@ const PAGE_SIZE = 50;
 function Verdict({ report }: { report: Report }): ReactNode {
   const whole =
     report.unknowns.length + report.warnings.length === 0 &&
+    !report.clusters.some((each) => each.stale) &&
     report.clusters.some((each) => each.passed.length > 0);
   const { icon: Icon, colours } = TONES[report.findings[0]?.severity ?? (whole ? "ok" : "unknown")];
   return (

@@ -21,6 +21,7 @@ const finding = z.object({
   endedAt: textOrNull,
   unchecked: z.boolean().optional().describe("It is open, but the latest pull could not look for it"),
   acknowledged: z.boolean().optional().describe("It is open and acknowledged now"),
+  old: z.boolean().optional().describe("It is open in an old upload, in a fleet that is pulled"),
   mayBeOlder: z.boolean().optional().describe("It was there when its cluster was first seen"),
 });
 
@@ -31,6 +32,7 @@ const cause = z.object({
   clusters: count,
   since: textOrNull,
   acknowledged: count.describe("How many of its findings are acknowledged now"),
+  oldClusters: count.describe("How many of its clusters are old uploads"),
   findings: some(finding),
 });
 

@@ -49,17 +49,15 @@ const cluster = z
     urgency: urgency.describe("Its worst finding, or else whether every check could tell"),
     findings: z
       .array(
-        findingSchema
-          .pick({ id: true, check: true, causeId: true, severity: true, summary: true })
-          .extend({
-            since,
-            acknowledged: markSchema.optional(),
-            unchecked: z
-              .boolean()
-              .optional()
-              .describe("An earlier pull found it, and the latest lacks what it would take to tell"),
-            lastSeenIn: text.optional().describe("The snapshot that has an unchecked finding's proof"),
-          }),
+        findingSchema.pick({ id: true, check: true, causeId: true, severity: true, summary: true }).extend({
+          since,
+          acknowledged: markSchema.optional(),
+          unchecked: z
+            .boolean()
+            .optional()
+            .describe("An earlier pull found it, and the latest lacks what it would take to tell"),
+          lastSeenIn: text.optional().describe("The snapshot that has an unchecked finding's proof"),
+        }),
       )
       .describe("The worst first"),
     since: textOrNull,
@@ -76,6 +74,9 @@ const overview = z.object({
   acknowledged: z
     .object({ findings: count, clusters: count })
     .describe("How many findings are acknowledged, and how many clusters have no other"),
+  oldWithFindings: count.describe(
+    "How many clusters with a finding that is not acknowledged are old uploads. 0 unless the fleet is pulled",
+  ),
   versions: z
     .array(z.object({ version: text, clusters: count, withFindings: count }))
     .describe("The oldest first"),

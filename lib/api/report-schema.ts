@@ -83,6 +83,11 @@ export const clusterSchema = z
       .enum(UPDATE_STATES)
       .optional()
       .describe("Also covers a pool that only rolls out a new configuration"),
+    stale: z.boolean().optional().describe("Only in a frozen fleet: no recent pull had read it"),
+    old: z
+      .boolean()
+      .optional()
+      .describe("Only in a frozen fleet that has pulled clusters: it is an old upload"),
     uncollectedNodes: z
       .number()
       .optional()
@@ -135,6 +140,10 @@ export const findingSchema = z
     commands: z.array(z.object({ on: where, text })),
     bug: text.optional(),
     causedBy: z.array(text).optional().describe("The ids of the findings that directly explain this one"),
+    unchecked: z
+      .boolean()
+      .optional()
+      .describe("Only in a fleet: an earlier pull found it, and the latest could not look for it"),
     acknowledged: acknowledgedSchema.optional().describe("Only from `check --acknowledged`"),
   })
   .meta({ id: "Finding" });

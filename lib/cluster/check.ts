@@ -76,6 +76,8 @@ export interface Finding extends Omit<Fault, "cause" | "trait"> {
   cluster: string;
   /** The ids of the cluster's findings that directly explain this one. */
   causedBy?: string[];
+  /** Only in a fleet: an earlier pull found it, and the latest could not look for it. */
+  unchecked?: boolean;
   /** Only from `check --acknowledged`. A stored report never has it. */
   acknowledged?: Acknowledged;
 }

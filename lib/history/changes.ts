@@ -14,6 +14,7 @@ import { listOpenFindings } from "@/lib/store/fleet/open-findings";
 import { listOrigins } from "@/lib/store/fleet/origins";
 import { type Ended, forgetPastFindings, listRunsDuring } from "@/lib/store/fleet/past-findings";
 import { LATEST } from "@/lib/store/fleet/tables";
+import { listOldBesidePulls } from "@/lib/store/fleet/upload-age";
 import type { Database } from "@/lib/store/tables";
 import { findingOf, isExplained } from "./endings";
 import { loadStaleness } from "./stale";
@@ -85,6 +86,7 @@ async function tallyVersions(db: Database, { from, to }: Period, limit: number):
 export async function loadChanges(db: Database, period: Period, limit: number): Promise<Changes> {
   const { from, to } = period;
   const marks = await loadMarks(db, LATEST);
+  const old = await listOldBesidePulls(db, LATEST, to);
   const open = (await listOpenFindings(db)).map((row): Run => ({
     id: row.finding_id,
     check: row.check_id,
@@ -96,6 +98,7 @@ export async function loadChanges(db: Database, period: Period, limit: number): 
     since: row.since,
     unchecked: row.unchecked === 1 || undefined,
     acknowledged: marks.has(row.finding_id) || undefined,
+    old: old.has(row.cluster_key) || undefined,
   }));
   const past = await listRunsDuring(db, from, to);
   const versions = await tallyVersions(db, period, limit);

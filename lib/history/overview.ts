@@ -2,7 +2,8 @@ import { SEVERITIES } from "@/lib/cluster/check";
 import { groupBy } from "@/lib/cluster/group-by";
 import { type FleetOverview, URGENCIES } from "@/lib/report/fleet";
 import { trendOf } from "@/lib/report/trend";
-import { countAcknowledged, loadSpans, tallyFleet } from "@/lib/store/fleet/counts";
+import { countAcknowledged, countOldWithFindings, loadSpans, tallyFleet } from "@/lib/store/fleet/counts";
+import { timeOfFleet } from "@/lib/store/fleet/filters";
 import type { Database } from "@/lib/store/tables";
 import { loadStaleness } from "./stale";
 
@@ -23,6 +24,7 @@ export async function loadOverview(db: Database, scope: string): Promise<FleetOv
       URGENCIES.map((urgency, index) => [urgency, sum(spread.filter((row) => row.urgency === index))]),
     ) as FleetOverview["urgencies"],
     acknowledged: await countAcknowledged(db, scope),
+    oldWithFindings: await countOldWithFindings(db, scope, await timeOfFleet(db, scope)),
     versions: [...byVersion].flatMap(([version, rows]) =>
       version === null
         ? []

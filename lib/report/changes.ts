@@ -34,6 +34,8 @@ export interface Run extends FindingHeadline, Named {
   unchecked?: boolean;
   /** It is open and acknowledged now. */
   acknowledged?: boolean;
+  /** It is open in an old upload, in a fleet that is pulled. */
+  old?: boolean;
   /** With `settledAt`, it went out of sight at `until`, and its outcome became known later. */
   end?: { outcome: Ending; until: string; settledAt: string | null };
 }
@@ -47,7 +49,7 @@ export interface VersionFact extends Named {
 }
 
 export interface ChangedFinding
-  extends Named, Pick<Run, "id" | "severity" | "summary" | "since" | "unchecked" | "acknowledged"> {
+  extends Named, Pick<Run, "id" | "severity" | "summary" | "since" | "unchecked" | "acknowledged" | "old"> {
   endedAt: string | null;
   /** It was there when its cluster was first seen. */
   mayBeOlder?: boolean;
@@ -62,13 +64,15 @@ export interface Some<Item> {
 export interface CauseGroup {
   causeId: string;
   title: string;
-  /** The worst. */
+  /** That of its first finding. */
   severity: Severity;
   clusters: number;
   /** The earliest. */
   since: string | null;
   /** How many of its findings are. */
   acknowledged: number;
+  /** How many of its clusters are old uploads. */
+  oldClusters: number;
   findings: Some<ChangedFinding>;
 }
 
@@ -118,6 +122,9 @@ const inOrder = (a: string | null, b: string | null): number =>
 const worstFirst = (a: { severity: Severity }, b: { severity: Severity }): number =>
   SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity);
 
+/** As on the fleet page: what only old uploads have follows the rest, and what is acknowledged comes last. */
+const tierOf = ({ acknowledged, old }: Run): number => (acknowledged ? 2 : old ? 1 : 0);
+
 type Fated = Run & { fate: Fate; endedAt: string | null };
 
 /** As it stood at the period's end. */
@@ -140,21 +147,31 @@ interface Listing {
 function causesOf(
   findings: (Fated & Pick<ChangedFinding, "mayBeOlder">)[],
   { limit, titleOf }: Listing,
+  fate: Fate,
 ): CauseGroup[] {
   const sorted = findings.toSorted(
     (a, b) =>
+      tierOf(a) - tierOf(b) ||
       worstFirst(a, b) ||
       inOrder(a.since, b.since) ||
       inOrder(a.clusterName, b.clusterName) ||
       inOrder(a.id, b.id),
   );
-  return [...groupByCause(sorted)].map(([causeId, members]) => ({
+  const clustersOf = (members: Named[]): number => new Set(members.map(({ cluster }) => cluster)).size;
+  const groups = [...groupByCause(sorted)];
+  if (fate !== "ageing")
+    groups.sort(
+      ([, a], [, b]) =>
+        tierOf(a[0]) - tierOf(b[0]) || worstFirst(a[0], b[0]) || clustersOf(b) - clustersOf(a),
+    );
+  return groups.map(([causeId, members]) => ({
     causeId,
     title: describeCause(causeId, titleOf),
     severity: members[0].severity,
-    clusters: new Set(members.map(({ cluster }) => cluster)).size,
+    clusters: clustersOf(members),
     since: members.flatMap(({ since }) => since ?? []).sort()[0] ?? null,
     acknowledged: members.filter((each) => each.acknowledged).length,
+    oldClusters: clustersOf(members.filter((each) => each.old)),
     findings: {
       total: members.length,
       items: members.slice(0, limit).map(({ check, causeId, end, fate, ...finding }) => finding),
@@ -185,8 +202,7 @@ export function findingChanges(
   );
   const sections = FATES.map((fate) => {
     const members = byFate.get(fate) ?? [];
-    const causes = causesOf(members, listing);
-    if (fate !== "ageing") causes.sort((a, b) => worstFirst(a, b) || b.clusters - a.clusters);
+    const causes = causesOf(members, listing, fate);
     return [fate, { findings: members.length, causes: some(causes, listing.limit) }];
   });
   return {

@@ -102,6 +102,8 @@ export interface FleetCause extends Pick<OpenFinding, "check" | "severity" | "su
   clusters: number;
   /** In how many of them all its findings are acknowledged. */
   acknowledgedClusters: number;
+  /** How many of them are old uploads. 0 unless the fleet is pulled. */
+  oldClusters: number;
   /** That of the first example, if it is acknowledged in them all. */
   acknowledged?: Mark;
   /** A few of them, the worst first. */
@@ -120,6 +122,8 @@ export interface FleetOverview {
   urgencies: Record<Urgency, number>;
   /** How many findings are acknowledged, and how many clusters have no other. `urgencies` counts them too. */
   acknowledged: { findings: number; clusters: number };
+  /** How many clusters with a finding that is not acknowledged are old uploads. 0 unless the fleet is pulled. */
+  oldWithFindings: number;
   /** The oldest first. */
   versions: { version: string; clusters: number; withFindings: number }[];
   checks: { check: string; clusters: number }[];

@@ -28,7 +28,8 @@ function namesOf(items: Named[], total: number, most: number): string {
 function causeLine(fate: Fate, cause: CauseGroup, { to }: Period, most: number): string {
   const age = fate === "ageing" && cause.since ? ` · for ${ageAt(to, cause.since)}` : "";
   const known = cause.acknowledged > 0 ? ` · ${cause.acknowledged} acknowledged` : "";
-  return `${cause.severity} · ${cause.title} · ${namesOf(cause.findings.items, cause.clusters, most)}${age}${known}`;
+  const old = cause.oldClusters > 0 ? ` · ${counted(cause.oldClusters, "old upload")}` : "";
+  return `${cause.severity} · ${cause.title} · ${namesOf(cause.findings.items, cause.clusters, most)}${age}${old}${known}`;
 }
 
 const SLACK_CAUSES: Partial<Record<Fate, number>> = { new: 3, fixed: 2, ageing: 2, "not-collected": 1 };

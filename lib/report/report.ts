@@ -53,6 +53,10 @@ export interface ReportCluster extends Pick<
   controlPlaneCoverage?: Coverage;
   /** Of a hosted cluster whose management side was collected. */
   controlPlane?: ReportControlPlane;
+  /** Only in a frozen fleet: no recent pull had read it. */
+  stale?: boolean;
+  /** Only in a frozen fleet that has pulled clusters: it is an old upload. */
+  old?: boolean;
   /** The checks that applied, had all that they need, and found nothing. */
   passed: string[];
 }

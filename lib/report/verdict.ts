@@ -72,6 +72,17 @@ function standingOfAll(clusters: ReportCluster[]): string {
 
 /** The report in one sentence. It claims no more than was checked. It holds text from a cluster. */
 export function verdictOf(report: Report): string {
+  const { clusters, findings } = report;
+  const unchecked = findings.filter((finding) => finding.unchecked).length;
+  const stale = clusters.filter((cluster) => cluster.stale).length;
+  return [
+    plainVerdictOf(report),
+    ...(unchecked > 0 ? [`${counted(unchecked, "finding")} unchecked`] : []),
+    ...(stale > 0 ? [`${counted(stale, "cluster")} stale`] : []),
+  ].join("; ");
+}
+
+function plainVerdictOf(report: Report): string {
   const { open, acknowledged } = splitAcknowledged(report.findings);
   if (acknowledged.length > 0) {
     const about = (findings: Finding[]): string =>
@@ -125,9 +136,14 @@ export function capturedAtOf({ clusters }: Pick<Report, "clusters">): string | n
   );
 }
 
+/** A frozen fleet gives one capture time, its newest, so a cluster that is older says so. */
+export function withAge(name: string, { stale, old }: Pick<ReportCluster, "stale" | "old">): string {
+  return stale || old ? `${name} (${stale ? "stale" : "old upload"})` : name;
+}
+
 /** Turns a cluster's key into its label. */
 export function labellerOf({ clusters }: Report): (key: string) => string {
-  const labels = new Map(clusters.map((cluster) => [cluster.key, qualifiedName(cluster)]));
+  const labels = new Map(clusters.map((cluster) => [cluster.key, withAge(qualifiedName(cluster), cluster)]));
   return (key) => labels.get(key) ?? key;
 }
 
@@ -136,8 +152,8 @@ export function capturedLabel(report: Report): string {
   return time ? `captured ${utc(time)}` : "capture time unknown";
 }
 
-export function tagsOf({ confidence, check, bug }: Finding): string {
-  return [confidence, check, bug].filter(Boolean).join(" · ");
+export function tagsOf({ confidence, unchecked, check, bug }: Finding): string {
+  return [confidence, unchecked && "unchecked", check, bug].filter(Boolean).join(" · ");
 }
 
 /** "prod-1", or "14 clusters, such as prod-1". */

@@ -78,6 +78,10 @@ export const listCauses = endpoint({
           .number()
           .int()
           .describe("In how many of them all its findings are acknowledged"),
+        oldClusters: z
+          .number()
+          .int()
+          .describe("How many of them are old uploads. 0 unless the fleet is pulled"),
         acknowledged: markSchema
           .optional()
           .describe("That of the first example, if it is acknowledged in them all"),

@@ -1,7 +1,10 @@
+import { loadFreshness } from "@/lib/history/freshness";
 import { saveReport } from "@/lib/history/snapshots";
 import { analysedWith, isSameAnalysis } from "@/lib/report/analyse";
 import { knowledgeWith } from "@/lib/report/knowledge";
-import { clustersByPart } from "@/lib/store/fleet/clusters";
+import { clustersByPart, uncheckedByPull } from "@/lib/store/fleet/clusters";
+import { timeOfFleet } from "@/lib/store/fleet/filters";
+import { listOldBesidePulls } from "@/lib/store/fleet/upload-age";
 import type { PackedReport } from "@/lib/store/packing";
 import {
   findSnapshot,
@@ -30,7 +33,16 @@ async function frozenReport(services: Services, id: string): Promise<PackedRepor
       stored ?? (await analysts.run("report", await loadPartInput(services, id, part, keys))).body;
     parts.push({ report, keys });
   }
-  return analysts.run("merge", { parts, files });
+  const unchecked = [];
+  // The pull that last saw a finding may expire, so once there is a first report, that is what keeps it.
+  const first = await loadReport(db, id);
+  for (const [pull, ids] of await uncheckedByPull(db, id)) {
+    const report = first ?? (await shownReport(services, pull));
+    if (report) unchecked.push({ report, ids });
+  }
+  const stale = new Set((await loadFreshness(db, id)).staleClusters);
+  const old = await listOldBesidePulls(db, id, await timeOfFleet(db, id));
+  return analysts.run("merge", { parts, files, unchecked, stale, old });
 }
 
 export async function currentReport(

@@ -19,7 +19,7 @@ import { analyse, analysedWith } from "@/lib/report/analyse";
 import { compareReports, type Comparison } from "@/lib/report/compare";
 import { drawingsOf } from "@/lib/report/drawings";
 import { type Knowledge, type KnowledgeFiles, knowledgeWith } from "@/lib/report/knowledge";
-import { mergeReports, reportOn } from "@/lib/report/merge";
+import { type FleetMarks, mergeReports, reportOn, withFleetMarks } from "@/lib/report/merge";
 import type { ListedGroup } from "@/lib/report/nodes/groups";
 import { planPart } from "@/lib/report/plan";
 import type { Report } from "@/lib/report/report";
@@ -156,12 +156,17 @@ export const TASKS = {
   merge({
     parts,
     files,
-  }: {
+    unchecked,
+    ...marks
+  }: Omit<FleetMarks, "unchecked"> & {
     parts: { report: Uint8Array; keys: string[] }[];
+    unchecked: { report: Uint8Array; ids: string[] }[];
     files: KnowledgeFiles;
   }): PackedReport {
     const reports = parts.map(({ report, keys }) => reportOn(unpackReport(report), keys));
-    return packReport(mergeReports(reports, analysedWith(knowledgeWith(files))));
+    const earlier = unchecked.map(({ report, ids }) => ({ report: unpackReport(report), ids }));
+    const merged = mergeReports(reports, analysedWith(knowledgeWith(files)));
+    return packReport(withFleetMarks(merged, { ...marks, unchecked: earlier }));
   },
 
   finding({

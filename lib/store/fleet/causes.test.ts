@@ -1,4 +1,6 @@
 import { expect, test } from "vitest";
+import { loadChanges } from "@/lib/history/changes";
+import { loadOverview } from "@/lib/history/overview";
 import { arrive, cluster, day, HASH, reportOf, SKEW } from "@/test/fleet-builders";
 import { onBothStores } from "@/test/stores";
 import { listCauseRows } from "./causes";
@@ -31,5 +33,24 @@ onBothStores((newStore) => {
       total: 1,
       items: [{ clusters: 1, since: day(1) }],
     });
+  });
+
+  test("beside pulled clusters, old uploads are counted apart and come last", async () => {
+    const { db } = await newStore();
+    const failing = (names, fails) => [...names].map((name) => cluster(name, { fails }));
+    await arrive(db, "upload", reportOf(day(1), failing("ab", { [HASH]: "critical", [SKEW]: "critical" })));
+    expect((await loadOverview(db, "latest")).oldWithFindings).toBe(0);
+    await arrive(db, "pull", reportOf(day(2), failing("z", { [SKEW]: "warning" })));
+    expect((await loadOverview(db, "latest")).oldWithFindings).toBe(2);
+
+    const causes = [
+      { causeId: SKEW, severity: "warning", clusters: 3, oldClusters: 2 },
+      { causeId: HASH, severity: "critical", clusters: 2, oldClusters: 2 },
+    ];
+    const { items } = await listCauseRows(db, "latest", { minClusters: 1, offset: 0, limit: 10 });
+    expect(items).toMatchObject(causes);
+    expect(items[0].examples.map(({ name }) => name)).toEqual(["z", "a", "b"]);
+    const { findings } = await loadChanges(db, { from: day(3), to: new Date().toISOString() }, 10);
+    expect(findings.ageing.causes.items).toMatchObject(causes);
   });
 });

@@ -1,15 +1,18 @@
 // The fleet's open findings, by cause.
-import { sql } from "kysely";
+import { type Expression, type RawBuilder, sql } from "kysely";
+import { SEVERITIES } from "@/lib/cluster/check";
 import { groupBy } from "@/lib/cluster/group-by";
 import type { FleetCause, FleetFilters } from "@/lib/report/fleet";
 import type { Database } from "../tables";
 import { isAcknowledged, loadMarks, openRank } from "./acknowledged";
-import { count } from "./counts";
-import { filterOf, findingFilter } from "./filters";
+import { clusterCount, count } from "./counts";
+import { filterOf, findingFilter, timeOfFleet } from "./filters";
+import { oldBesidePulls } from "./upload-age";
 
 const MOST_NAMED = 5;
 
-const clusterCount = sql<number>`cast(count(distinct cluster_key) as integer)`;
+const clustersWhere = (condition: Expression<unknown>): RawBuilder<number> =>
+  sql<number>`cast(count(distinct case when ${condition} then cluster_key end) as integer)`;
 
 export interface CauseQuery extends FleetFilters {
   minClusters: number;
@@ -17,16 +20,20 @@ export interface CauseQuery extends FleetFilters {
   limit: number;
 }
 
-/** The worst first, then the most widespread, and last those that are wholly acknowledged. Only clusters that the filters let through are counted. */
+/**
+ * The worst first, then the most widespread. Those that only old uploads have follow, and last those that are wholly
+ * acknowledged. Only clusters that the filters let through are counted.
+ */
 export async function listCauseRows(
   db: Database,
   scope: string,
   query: CauseQuery,
 ): Promise<{ total: number; items: FleetCause[] }> {
   const { minClusters, offset, limit } = query;
-  const rank = openRank(db, scope);
-  const openClusters = sql<number>`cast(count(distinct
-    case when not (${isAcknowledged(db, scope)}) then cluster_key end) as integer)`;
+  const isKnown = isAcknowledged(db, scope);
+  const isOld = sql`cluster_key in ${oldBesidePulls(db, scope, await timeOfFleet(db, scope))}`;
+  const tier = sql`case when ${isKnown} then 2 when ${isOld} then 1 else 0 end`;
+  const rank = sql`${tier} * ${sql.lit(SEVERITIES.length)} + ${openRank(db, scope)}`;
   const clusters = db
     .selectFrom("fleet_clusters")
     .where("scope", "=", scope)
@@ -39,7 +46,7 @@ export async function listCauseRows(
     .where(findingFilter(query));
   const grouped = findings
     .select(({ fn }) => ["cause_id", clusterCount.as("clusters"), fn.min("since").as("since")])
-    .select(openClusters.as("open"))
+    .select([clustersWhere(sql`not (${isKnown})`).as("open"), clustersWhere(isOld).as("old")])
     .groupBy("cause_id")
     .having(clusterCount, ">=", minClusters);
   const page = await grouped
@@ -71,7 +78,7 @@ export async function listCauseRows(
     scope,
     [...named.values()].map(([first]) => first.finding_id),
   );
-  const items = page.flatMap(({ cause_id, clusters, open, since }) => {
+  const items = page.flatMap(({ cause_id, clusters, open, old, since }) => {
     const rows = named.get(cause_id);
     if (!rows) return [];
     const [{ check_id, finding_id, severity, summary }] = rows;
@@ -82,7 +89,17 @@ export async function listCauseRows(
     }));
     // The open ones come first, so the first has a mark only if all do.
     const known = { acknowledgedClusters: clusters - open, acknowledged: marks.get(finding_id) };
-    return { causeId: cause_id, check: check_id, severity, summary, since, clusters, examples, ...known };
+    return {
+      causeId: cause_id,
+      check: check_id,
+      severity,
+      summary,
+      since,
+      clusters,
+      oldClusters: old,
+      examples,
+      ...known,
+    };
   });
   return { total: total.count, items };
 }

@@ -148,6 +148,19 @@ export async function clustersByPart(db: Database, scope: string): Promise<Map<s
   return new Map([...parts].map(([part, ofPart]) => [part, ofPart.map((row) => row.cluster_key)]));
 }
 
+/** The ids of the fleet's unchecked findings, by the pull that last saw them. */
+export async function uncheckedByPull(db: Database, scope: string): Promise<Map<string, string[]>> {
+  const rows = await db
+    .selectFrom("fleet_findings")
+    .select(["last_seen_in", "finding_id"])
+    .where("scope", "=", scope)
+    .where("last_seen_in", "is not", null)
+    .$narrowType<{ last_seen_in: string }>()
+    .execute();
+  const pulls = groupBy(rows, (row) => row.last_seen_in);
+  return new Map([...pulls].map(([pull, ofPull]) => [pull, ofPull.map((row) => row.finding_id)]));
+}
+
 /** The snapshot whose report holds one of the fleet's findings. */
 export async function partWithFinding(
   db: Database,

@@ -5,9 +5,12 @@ import type { Span } from "@/lib/report/trend";
 import type { Database } from "../tables";
 import { clustersWithMarks, isAcknowledged } from "./acknowledged";
 import { type FleetClustersTable, LATEST } from "./tables";
+import { oldBesidePulls } from "./upload-age";
 
 // PostgreSQL counts in 64 bits, which its driver gives as text.
 export const count = sql<number>`cast(count(*) as integer)`.as("count");
+
+export const clusterCount = sql<number>`cast(count(distinct cluster_key) as integer)`;
 
 const countIf = (condition: Expression<SqlBool>): RawBuilder<number> =>
   sql<number>`cast(count(case when ${condition} then 1 end) as integer)`;
@@ -61,6 +64,18 @@ export async function countAcknowledged(
   };
 }
 
+/** How many clusters with a finding that is not acknowledged are old uploads, in a fleet that is pulled. */
+export async function countOldWithFindings(db: Database, scope: string, time: string): Promise<number> {
+  const { clusters } = await db
+    .selectFrom("fleet_findings")
+    .select(clusterCount.as("clusters"))
+    .where("scope", "=", scope)
+    .where("cluster_key", "in", oldBesidePulls(db, scope, time))
+    .where(({ not }) => not(isAcknowledged(db, scope)))
+    .executeTakeFirstOrThrow();
+  return clusters;
+}
+
 export function countVersions(
   db: Database,
 ): Promise<{ version: string | null; live: 0 | 1; count: number }[]> {
@@ -101,7 +116,7 @@ export async function tallyFleet(db: Database, scope: string): Promise<Tallies> 
     .execute();
   const checks = await db
     .selectFrom("fleet_findings")
-    .select(["check_id as check", sql<number>`cast(count(distinct cluster_key) as integer)`.as("clusters")])
+    .select(["check_id as check", clusterCount.as("clusters")])
     .where("scope", "=", scope)
     .groupBy("check_id")
     .orderBy("check_id")

@@ -1,5 +1,5 @@
 // An upload is never renewed, so one that is old or names no cluster must not head a fleet that is pulled.
-import { type Expression, expressionBuilder, type SqlBool, sql } from "kysely";
+import { type Expression, expressionBuilder, type SelectQueryBuilder, type SqlBool, sql } from "kysely";
 import { SEVERITIES } from "@/lib/cluster/check";
 import { NO_ID } from "@/lib/cluster/identity";
 import { OLD_AFTER_DAYS } from "@/lib/report/standing";
@@ -15,6 +15,20 @@ export function isOldUpload(time: string): Expression<SqlBool> {
     where("live", "=", 0),
     sql<SqlBool>`case when seen_at = '' then ${arrivedAt} else seen_at end < ${limit}`,
   ]);
+}
+
+/** The keys of the old uploads in a fleet that is pulled. In a fleet of uploads alone they stand beside nothing newer. */
+export function oldBesidePulls(
+  db: Database,
+  scope: string,
+  time: string,
+): SelectQueryBuilder<Tables, "fleet_clusters", { cluster_key: string }> {
+  const keys = db.selectFrom("fleet_clusters").select("cluster_key").where("scope", "=", scope);
+  return keys.where(isOldUpload(time)).where(where.exists(keys.where("live", "=", 1)));
+}
+
+export async function listOldBesidePulls(db: Database, scope: string, time: string): Promise<Set<string>> {
+  return new Set((await oldBesidePulls(db, scope, time).execute()).map((row) => row.cluster_key));
 }
 
 /** What to order by before `urgency`. Undefined unless the fleet has both pulls and uploads, so that an index serves. */

@@ -2,7 +2,7 @@ import { ApiError } from "@/lib/api/endpoint";
 import * as api from "@/lib/api/endpoints/fleet";
 import { shownReport } from "@/lib/server/analysis/reports";
 import { route } from "@/lib/server/http/route";
-import { partWithFinding } from "@/lib/store/fleet/clusters";
+import { partWithFinding, uncheckedByPull } from "@/lib/store/fleet/clusters";
 import { LATEST } from "@/lib/store/fleet/tables";
 
 export const GET = route(api.getFinding, async ({ params: { id } }, services) => {
@@ -10,7 +10,10 @@ export const GET = route(api.getFinding, async ({ params: { id } }, services) =>
   const part = await partWithFinding(db, LATEST, id);
   const report = part && (await shownReport(services, part));
   const found = report && (await analysts.run("finding", { report, id }));
-  if (part && found) return { ...found, snapshotId: part };
+  if (part && found) {
+    const unchecked = (await uncheckedByPull(db, LATEST)).get(part)?.includes(id) || undefined;
+    return { ...found, finding: { ...found.finding, unchecked }, snapshotId: part };
+  }
   throw new ApiError(
     404,
     "not_found",

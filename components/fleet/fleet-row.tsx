@@ -1,6 +1,6 @@
 "use client";
 
-import { Archive, BellOff, History, CloudOff, FileUp } from "lucide-react";
+import { Archive, BellOff, History, CloudOff, FileUp, CircleHelp } from "lucide-react";
 import Link from "next/link";
 import type { ReactNode } from "react";
 import { useSnapshotId } from "@/components/context/address";
@@ -58,9 +58,14 @@ function Findings({ cluster, href }: { cluster: FleetCluster; href: string }): R
         <span className="truncate font-mono text-xs group-hover:underline">{worst.check}</span>
       </FindingLink>
       {worst.unchecked && (
-        <span title="An earlier pull found this. The latest could not read what it would take to tell.">
-          <Badge tone="unknown">unchecked</Badge>
-        </span>
+        <Link
+          prefetch={false}
+          href={`/s/${worst.lastSeenIn}?finding=${worst.id}`}
+          aria-label="unchecked: see the pull that last found it"
+          title="Unchecked: the latest pull could not read what it would take to tell. This opens the pull that last found it."
+        >
+          <CircleHelp aria-hidden className="size-3.5 text-muted" />
+        </Link>
       )}
       {others.length > 0 && (
         <Link

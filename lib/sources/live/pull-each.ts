@@ -1,6 +1,5 @@
 import type { Capture, Warning } from "@/lib/capture/capture";
 import { shownKind } from "@/lib/capture/kinds";
-import { listed } from "@/lib/cluster/wording";
 import { pull, type PullOptions } from "./pull";
 import { PullError } from "./pull-error";
 import { Slots } from "./slots";
@@ -17,7 +16,7 @@ export async function pullEach(
   const results = await Promise.all(
     targets.map((target) =>
       pull(target, { ...options, slots }, (capture, failed) => {
-        const kinds = listed(failed.map(shownKind), Infinity);
+        const kinds = failed.map(shownKind).join(", ");
         if (failed.length > 0)
           gaps.push({
             path: target.name,

@@ -47,6 +47,7 @@ import type { Snapshot } from "@/lib/store/snapshots";
 import { pullTask } from "../jobs/pulls/task";
 import { EXPORT_TASKS } from "./export-tasks";
 import { onFailure } from "./failures";
+import { returnMemory } from "./garbage";
 import { pacedBy } from "./pacing";
 
 /** All that a report depends on. */
@@ -123,7 +124,10 @@ export const TASKS = {
     memory?: MessagePort;
   }): Promise<PackedCapture> {
     const [limits, pace] = [fileBytes ? { fileBytes } : {}, memory && pacedBy(memory)];
-    return packCapture(await readStream(body, name, { isAddition, limits, pace }));
+    const capture = await readStream(body, name, { isAddition, limits, pace });
+    // Packing copies the Capture several times, so the text and its parse have to go first.
+    returnMemory();
+    return packCapture(capture);
   },
 
   pull: pullTask,

@@ -162,6 +162,20 @@ describe("a struggling server", () => {
     expect((await failure()).message).toMatch(/stopped serving lists in mid-pull, at \w+: 503/);
   });
 
+  test("is not lost for any number of kinds whose webhook is dead or whose cache cannot fill", async () => {
+    api.intercept = ({ url }, response) =>
+      /\/(nodepools|machines|machineconfigs)\?/.test(url)
+        ? refuse(response, 500, "conversion webhook for a.example/v1, Kind=A failed: no endpoints", AT_ONCE)
+        : url.includes("/pods?") && refuse(response, 429, "storage is (re)initializing", AT_ONCE);
+    expect((await pullOne()).roots[0].coverage).toMatchObject({
+      NodePool: "unreadable",
+      Machine: "unreadable",
+      MachineConfig: "unreadable",
+      Pod: "unreadable",
+      Node: "read",
+    });
+  });
+
   test("is asked again for a kind that it failed on just before it recovered", async () => {
     api.intercept = ({ url }, response) =>
       url.includes("/nodes") && asked("/nodes").length <= 3 && refuse(response, 503, "", AT_ONCE);

@@ -54,7 +54,7 @@ async function readAll(
     [{ path: name, layout: "live", capturedAt, coverage, revisions, objects }],
     warnings,
   );
-  return { capture, failed: reading.failed.map(({ kind }) => kind) };
+  return { capture, failed: reading.failed };
 }
 
 /** The pull fell silent, and had to give its place to another. */

@@ -8,8 +8,13 @@ import { type Listing, readList, readOne } from "./list";
 import { PullError } from "./pull-error";
 import { queriesFor } from "./queries";
 
-/** A dead conversion webhook fails the kinds of one API group. When more groups than this fail, it is the server. */
+/** When more API groups than this fail for no stated reason, it is the server. */
 const MAX_FAILING_GROUPS = 2;
+/**
+ * How a sound server says that one kind is broken. One outage can take down the webhooks of many groups. A kind whose
+ * watch cache cannot fill, as with a Secret that cannot be decrypted, gets a 429 for as long as that lasts.
+ */
+const BROKEN_KIND = /conversion webhook for |storage is \(re\)initializing/;
 
 type Resource = (typeof SERVED)[number];
 type Failure = StatusError | PullError;
@@ -32,21 +37,23 @@ export class Reading {
   readonly coverage: Coverage = {};
   readonly warnings: Warning[] = [];
   /** The kinds that the server failed on. One that it forbids is not among them. */
-  readonly failed: Resource[] = [];
+  readonly failed: Kind[] = [];
   /** The first list that was read. */
   #proven?: Listing;
   #seen = 0;
+  readonly #failingGroups = new Set<string>();
 
   constructor(
     readonly discovery: Discovery,
     readonly tokenSecrets: boolean,
   ) {}
 
-  /** A kind is to blame only if it fails twice, and the server serves another after each time. */
+  /** Unless the server says so, a kind is to blame only if it fails twice, and the server serves another after each time. */
   async read(resource: Resource, onProgress: (objects: number) => void): Promise<void> {
     const seen = this.#seen;
     let attempt = await this.#attempt(resource, onProgress);
-    if (attempt.failure) {
+    // A webhook can take 30 seconds to fail, so asking again could use up the time of the whole pull.
+    if (attempt.failure && !BROKEN_KIND.test(attempt.failure.message)) {
       this.#seen = seen;
       attempt = await this.#attempt(resource, onProgress);
     }
@@ -94,7 +101,7 @@ export class Reading {
 
   /** Discovery would not do as the test: a server that has lost etcd, or has not loaded its roles yet, still answers it. */
   async #refuseIfLost(kind: Kind, failure: Failure): Promise<void> {
-    if (failure instanceof StatusError && failure.status === 429)
+    if (failure instanceof StatusError && failure.status === 429 && !BROKEN_KIND.test(failure.message))
       throw new PullError("server_error", `The API server keeps asking to slow down: ${failure.message}`);
     if (!this.#proven && failure instanceof PullError) throw failure;
     const { client } = this.discovery;
@@ -111,9 +118,9 @@ export class Reading {
     this.coverage[kind] = isForbidden ? "forbidden" : "unreadable";
     this.#warn(`${shownKind(kind)} objects could not be listed: ${failure.message}`);
     if (isForbidden) return;
-    this.failed.push(resource);
-    if (new Set(this.failed.map(({ group }) => group)).size > MAX_FAILING_GROUPS)
-      throw this.#lost(kind, failure);
+    this.failed.push(kind);
+    if (!BROKEN_KIND.test(failure.message)) this.#failingGroups.add(resource.group);
+    if (this.#failingGroups.size > MAX_FAILING_GROUPS) throw this.#lost(kind, failure);
   }
 
   #lost(kind: Kind, { message }: Failure): PullError {

@@ -42,7 +42,7 @@ import {
   unpackCapture,
   unpackReport,
 } from "@/lib/store/packing";
-import { cutReport } from "@/lib/store/packing-pulls";
+import { cutReport, packPulledCapture } from "@/lib/store/packing-pulls";
 import type { Snapshot } from "@/lib/store/snapshots";
 import { pullTask } from "../jobs/pulls/task";
 import { EXPORT_TASKS } from "./export-tasks";
@@ -131,6 +131,11 @@ export const TASKS = {
   },
 
   pull: pullTask,
+
+  /** A guest's Capture waits whole for its host's pull. */
+  cutCapture(whole: PackedCapture): PackedCapture {
+    return packPulledCapture(unpackCapture(whole));
+  },
 
   ...EXPORT_TASKS,
 

@@ -87,7 +87,9 @@ export class RunningPull {
     const others = (await listSources(db)).filter(({ name }) => name !== source);
     let snapshotId: string | null = null;
     if (!hasHost(pulled, others)) {
-      const captures = [pulled.capture, ...(await guestCaptures(db, pulled, others))];
+      const captures = [pulled.capture];
+      for (const guest of await guestCaptures(db, pulled, others))
+        captures.push(await pullers.run("cutCapture", guest));
       snapshotId = await createSnapshot(db, { kind: "pull", source, captures });
       // On the pulls' own thread, so that the analysts stay free for pages and uploads.
       await analyseSnapshot({ ...this.services, analysts: pullers }, snapshotId);

@@ -169,6 +169,7 @@ test("a guest joins its HostedCluster, even if it is pulled first", async () => 
   guest.set("nodes", [node("its-successor")]);
   await pullNow(server, { name: "mgmt-02" });
   await eventually(async () => expect(await nodesOfTenant()).toContain("its-successor"));
+  expect((await rows("captures")).filter(({ pieces }) => pieces === null)).toEqual([]);
 
   await sourceOnce(server, "mgmt-02", { progress: null, queued: false });
   api.intercept = ({ url }, response) => url.includes("mgmt-02") && refuse(response, 401);

@@ -54,6 +54,8 @@ export function sqliteStore(file: string): Database {
       // An acknowledged upload must outlast a power cut, and a deleted one must leave the file.
       database.pragma("synchronous = FULL");
       database.pragma("secure_delete = ON");
+      // A migration or an import can make the write-ahead log as large as the store, and it would stay so.
+      database.pragma(`journal_size_limit = ${64 * 2 ** 20}`);
       return database;
     },
   };

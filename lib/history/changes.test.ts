@@ -46,6 +46,15 @@ async function expireAll(db) {
 }
 
 onBothStores((newStore) => {
+  test("a cluster whose last pull is deleted has left, though the pulls before it have expired", async () => {
+    const { db } = await newStore();
+    await pull(db, 1, cluster("a", FAILS));
+    const last = await pull(db, 2, cluster("a", FAILS));
+    await expireAll(db);
+    await deleteSnapshot(db, last);
+    expect(await record(db)).toMatchObject([{ presence: "present" }, { presence: "left" }]);
+  });
+
   test("each way of ending has its own group, for any period, after every pull has expired", async () => {
     const { db } = await newStore();
     const fleet = (states) => [

@@ -35,13 +35,13 @@ function unendedIn({ row, sighting, findings }: Shown): Unended[] {
       const known = carried
         ? (JSON.parse(carried) as FindingSummary)
         : sighting.state?.findings.find((each) => each.id === id);
-      const subjects = { pools: known?.pools ?? [], workloads: known?.workloads };
+      const { pools = [], workloads, isPartial } = known ?? {};
       return {
         cluster_key: row.cluster_key,
         cluster_name: row.name,
         since: since ?? "",
         last_seen_in: last_seen_in ?? row.snapshot_id,
-        finding: { id, check: check_id, causeId: cause_id, severity, summary, ...subjects },
+        finding: { id, check: check_id, causeId: cause_id, severity, summary, pools, workloads, isPartial },
       };
     },
   );
@@ -210,6 +210,14 @@ export async function recordDeparture(
     db,
     shown.flatMap(unendedIn).map((each) => end(each, stepOf(each.cluster_key))),
   );
+}
+
+/** For clusters whose last snapshot was deleted. Expired pulls would otherwise show them as present for good. */
+export async function recordVanishing(db: Database, keys: string[]): Promise<void> {
+  const seenAt = new Date().toISOString();
+  const steps = keys.map((key) => ({ key, snapshotId: "", live: true, seenAt, state: null }));
+  await recordUnsettled(db, steps, []);
+  await recordVersions(db, steps);
 }
 
 /** Call it after these clusters' rows were put back, or decided again. */

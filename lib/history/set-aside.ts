@@ -21,7 +21,7 @@ import { loadHistories } from "@/lib/store/fleet/sightings";
 import type { Database } from "@/lib/store/tables";
 import { forgetCleared } from "./announcements";
 import { chooseMerged, joinTwins } from "./duplicates";
-import { recordDeparture, recordReturn } from "./record";
+import { recordDeparture, recordReturn, recordVanishing } from "./record";
 
 async function setAside(
   db: Database,
@@ -82,13 +82,14 @@ export async function forgetAllDecisions(db: Database, keys: string[]): Promise<
   for (const table of ["retirements", "same_clusters"] as const) await forgetDecisions(db, table, keys);
 }
 
-/** After a deletion: nothing stays of a cluster that no snapshot holds any more. */
+/** After a deletion: of a cluster that no snapshot holds any more, only the record of its expired pulls stays. */
 export async function forgetUnsighted(db: Database, keys: string[]): Promise<void> {
   const standing = (await loadRows(db, keys)).filter(({ departure }) => departure !== "left");
   const kept = new Set(standing.map((row) => row.cluster_key));
   const absent = keys.filter((key) => !kept.has(key));
   const histories = await loadHistories(db, absent);
   const unsighted = absent.filter((key) => !histories.get(key)?.some(({ state }) => state));
+  await recordVanishing(db, unsighted);
   await forgetLeft(db, unsighted);
   await forgetAllDecisions(db, unsighted);
   await forgetAcknowledged(db, unsighted);

@@ -81,6 +81,19 @@ onBothStores((newStore) => {
     expect((await shown(db)).findings).toMatchObject([{ severity: "critical", unchecked: true }]);
   });
 
+  test("a fault that went by another id while a kind failed is not fixed when the kind returns", async () => {
+    const { db } = await newStore();
+    const outcomes = () => db.selectFrom("past_findings").select("outcome").where("finding_id", "=", "other");
+    await pull(db, 1, cluster("a", critical));
+    const partial = reportOf(day(2), [lacking("Node", critical)]);
+    partial.findings[0].id = "other";
+    await arrive(db, "pull", partial);
+    await pull(db, 3, cluster("a", critical));
+    expect(await outcomes().execute()).toEqual([{ outcome: "not-collected" }]);
+    await pull(db, 4, cluster("a"));
+    expect(await outcomes().execute()).toEqual([{ outcome: "fixed" }]);
+  });
+
   test("a guest's findings outlast its silence, but not its source", async () => {
     const { db } = await newStore();
     await registerSources(db, [{ name: "guest", server: "https://a.example" }], new Date());

@@ -14,6 +14,8 @@ export interface FindingSummary extends FindingHeadline {
   pools: string[];
   /** The Deployments and StatefulSets among them, as `namespace/name`. */
   workloads?: string[];
+  /** It was found in a pull that failed on some kind, and may go by another id once that is read again. */
+  isPartial?: true;
 }
 
 export interface ClusterState extends Pick<ReportCluster, "workloads"> {
@@ -33,6 +35,9 @@ function stateOf(cluster: ReportCluster, findings: Finding[], unknowns: Unknown[
   const fired = findings.map(({ check }) => check).filter((check) => !undecided.has(check));
   const isPool = (subject: Finding["subjects"][number]): boolean =>
     cluster.pools.some(({ kind, name }) => kind === subject.kind && name === subject.name);
+  const isPull = cluster.workloads === undefined;
+  const coverage = [cluster.coverage, cluster.controlPlaneCoverage ?? {}].flatMap(Object.values);
+  const isPartial = (isPull && coverage.includes("unreadable")) || undefined;
   return {
     version: cluster.version,
     operator: cluster.controlPlane?.operator ?? null,
@@ -50,6 +55,7 @@ function stateOf(cluster: ReportCluster, findings: Finding[], unknowns: Unknown[
       workloads: subjects
         .filter(({ kind }) => kind === "Deployment" || kind === "StatefulSet")
         .map(qualifiedName),
+      isPartial,
     })),
     decided: [...new Set([...cluster.passed, ...fired])],
     undecided: [...undecided],
@@ -76,9 +82,11 @@ export function statesOf(report: Report): ClusterWithState[] {
  */
 export function statusIn(
   state: ClusterState,
-  finding: Pick<FindingSummary, "id" | "check" | "pools" | "workloads">,
+  finding: Pick<FindingSummary, "id" | "check" | "pools" | "workloads" | "isPartial">,
 ): "open" | "clear" | "not-collected" {
   if (state.findings.some(({ id }) => id === finding.id)) return "open";
+  if (finding.isPartial && state.findings.some((each) => each.check === finding.check && !each.isPartial))
+    return "not-collected";
   const poolSeen = finding.pools.length === 0 || state.pools.some(({ name }) => finding.pools.includes(name));
   const workloadsSeen = (finding.workloads ?? []).every((name) => state.workloads?.includes(name) ?? true);
   return poolSeen && workloadsSeen && state.decided.includes(finding.check) ? "clear" : "not-collected";

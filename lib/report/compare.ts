@@ -35,7 +35,7 @@ export function compareFindings(
   after: ClusterState | undefined,
 ): ComparedFinding[] {
   const open = (after?.findings ?? []).map((finding): ComparedFinding => {
-    const { pools, workloads, confidence, atFault, ...summary } = finding;
+    const { pools, workloads, confidence, atFault, isPartial, ...summary } = finding;
     const earlier = before?.findings.find(({ id }) => id === finding.id);
     if (!earlier) return { ...summary, outcome: "new", mayBeOlder: !before?.decided.includes(finding.check) };
     return {
@@ -45,7 +45,7 @@ export function compareFindings(
     };
   });
   const ended = (before?.findings ?? []).flatMap((finding): ComparedFinding[] => {
-    const { pools, workloads, confidence, atFault, ...summary } = finding;
+    const { pools, workloads, confidence, atFault, isPartial, ...summary } = finding;
     const status = after ? statusIn(after, finding) : "not-collected";
     return status === "open" ? [] : [{ ...summary, outcome: status === "clear" ? "fixed" : status }];
   });

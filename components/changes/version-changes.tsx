@@ -58,7 +58,7 @@ function AdoptionRow({
     <tr className={isMinor ? "font-semibold" : ""}>
       <th
         scope="row"
-        className={`font-mono wrap-anywhere ${isMinor ? "font-semibold" : "pl-6! font-normal"}`}
+        className={`w-full font-mono wrap-anywhere ${isMinor ? "font-semibold" : "pl-6! font-normal"}`}
       >
         {versionLabel(version)}
       </th>
@@ -68,7 +68,7 @@ function AdoptionRow({
       <td>
         <span className="flex items-center gap-2">
           <span className="min-w-10 shrink-0 text-right">{share}%</span>
-          <span className="h-2 w-16 bg-sunken max-sm:hidden">
+          <span className="h-2 w-10 shrink-0 bg-sunken max-sm:hidden">
             <span className="block h-full bg-accent" style={{ width: `${share}%` }} />
           </span>
         </span>
@@ -82,7 +82,7 @@ function Adoption({ adoption }: Pick<Changes, "adoption">): ReactNode {
   const fleet = adoption.reduce((sum, { after }) => sum + after, 0);
   return (
     <div className="panel">
-      <table className="data-table tabular-nums max-sm:**:[th,td]:px-2">
+      <table className="data-table tabular-nums **:[th,td]:px-2">
         <thead>
           <tr>
             <th>Version</th>

@@ -70,7 +70,8 @@ function Proof({
           <p className="mt-1 wrap-anywhere text-muted">
             {cluster && (
               <>
-                {qualifiedName(cluster)} · captured <Time value={cluster.capturedAt} />
+                {qualifiedName(cluster)} · {finding.unchecked && base ? "last pulled" : "captured"}{" "}
+                <Time value={cluster.capturedAt} />
               </>
             )}
             {finding.bug && ` · ${finding.bug}`}

@@ -16,6 +16,7 @@ const BADGE = 66;
 const widthOf = (text: string | null | undefined, most: number): number =>
   Math.min(text?.length ?? 0, most) * 7.9;
 
+/** The most needed first, since a narrow screen has to scroll to the last. */
 const COLUMNS: (Omit<Column, "width"> & { needs: (cluster: FleetCluster) => number })[] = [
   {
     label: "Cluster",
@@ -27,10 +28,10 @@ const COLUMNS: (Omit<Column, "width"> & { needs: (cluster: FleetCluster) => numb
   { label: "Control plane", sort: "version", needs: (each) => widthOf(each.controlPlaneVersion, 12) },
   { label: "Support", needs: ({ support }) => (support.until ? 140 : 60) },
   { label: "Oldest pool", sort: "pool", needs: ({ oldestPool }) => widthOf(oldestPool, 12) },
+  { label: "Captured", sort: "captured", needs: () => 122 },
+  { label: "Source", needs: ({ source, live }) => widthOf(source, live ? 24 : 10) + (live ? 0 : 18) },
   { label: "Operator", needs: (each) => widthOf(tagLabel(each) ?? each.operator, 16) },
   { label: "Availability", needs: () => 0 },
-  { label: "Source", needs: ({ source, live }) => widthOf(source, live ? 24 : 10) + (live ? 0 : 18) },
-  { label: "Captured", sort: "captured", needs: () => 122 },
 ];
 
 export function columnsFor(clusters: FleetCluster[]): Column[] {

@@ -7,6 +7,7 @@ import { useSnapshotId } from "@/components/context/address";
 import { clusterHref } from "@/components/context/links";
 import { FindingBadge } from "@/components/findings/acknowledged";
 import { FindingLink } from "@/components/findings/finding-link";
+import { WHY_UNCHECKED } from "@/components/findings/marks";
 import { Badge } from "@/components/ui/badge";
 import { counted, duration, utc } from "@/lib/cluster/wording";
 import { SUPPORT_SOURCE, supportDates } from "@/lib/release/support";
@@ -38,7 +39,12 @@ function Findings({ cluster, href }: { cluster: FleetCluster; href: string }): R
   const { open, acknowledged } = splitAcknowledged(cluster.findings);
   const [worst, ...others] = [...open, ...acknowledged];
   if (!worst) {
-    if (cluster.urgency === "clear") return <Badge tone="ok">none</Badge>;
+    if (cluster.urgency === "clear")
+      return cluster.stale || cluster.old ? (
+        <Badge tone="unknown">none, when last seen</Badge>
+      ) : (
+        <Badge tone="ok">none</Badge>
+      );
     return (
       <Badge tone="unknown">
         {cluster.unchecked > 0
@@ -58,14 +64,9 @@ function Findings({ cluster, href }: { cluster: FleetCluster; href: string }): R
         <span className="truncate font-mono text-xs group-hover:underline">{worst.check}</span>
       </FindingLink>
       {worst.unchecked && (
-        <Link
-          prefetch={false}
-          href={`/s/${worst.lastSeenIn}?finding=${worst.id}`}
-          aria-label="unchecked: see the pull that last found it"
-          title="Unchecked: the latest pull could not read what it would take to tell. This opens the pull that last found it."
-        >
-          <CircleHelp aria-hidden className="size-3.5 text-muted" />
-        </Link>
+        <span title={`Unchecked. ${WHY_UNCHECKED}`}>
+          <CircleHelp role="img" aria-label="unchecked" className="size-3.5 text-muted" />
+        </span>
       )}
       {others.length > 0 && (
         <Link
@@ -183,11 +184,8 @@ export function FleetRow({
       <td className={`font-mono ${cluster.oldestPool === cluster.controlPlaneVersion ? "text-muted" : ""}`}>
         {cluster.oldestPool ?? NONE}
       </td>
-      <td className="font-mono" title={operatorTitle(cluster)}>
-        {tagLabel(cluster) ?? cluster.operator ?? NONE}
-      </td>
-      <td title={cluster.availabilityPolicy ?? undefined}>
-        {POLICIES.get(cluster.availabilityPolicy) ?? cluster.availabilityPolicy ?? NONE}
+      <td className="text-muted tabular-nums">
+        <Captured time={cluster.capturedAt} now={now} />
       </td>
       <td title={cluster.source}>
         {!cluster.live && (
@@ -195,8 +193,11 @@ export function FleetRow({
         )}
         {cluster.source}
       </td>
-      <td className="text-muted tabular-nums">
-        <Captured time={cluster.capturedAt} now={now} />
+      <td className="font-mono" title={operatorTitle(cluster)}>
+        {tagLabel(cluster) ?? cluster.operator ?? NONE}
+      </td>
+      <td title={cluster.availabilityPolicy ?? undefined}>
+        {POLICIES.get(cluster.availabilityPolicy) ?? cluster.availabilityPolicy ?? NONE}
       </td>
     </tr>
   );

@@ -69,7 +69,7 @@ function Column({ title, rows, children }: { title: string; rows: number; childr
 
 interface BoxProps {
   card: { row: number; mark: Mark };
-  name: ReactNode;
+  name: string;
   beside?: ReactNode;
   /** The second line in full, for when it is cut. */
   title: string;
@@ -85,7 +85,9 @@ function Box({ card, name, beside, title, dashed, children }: BoxProps): ReactNo
       className={`absolute inset-x-0 flex flex-col justify-center rounded-md border bg-panel px-2.5 ${BORDERS[card.mark]} ${dashed ? "border-dashed" : ""}`}
     >
       <div className="flex items-center gap-2">
-        <span className="grow truncate font-medium">{name}</span>
+        <span title={name} className="grow truncate font-medium">
+          {name}
+        </span>
         {beside}
       </div>
       <div className="truncate text-xs leading-5 text-muted">{children}</div>

@@ -75,7 +75,7 @@ export function FindingList({ rows, clusters }: { rows: Row[]; clusters: ReportC
               <span className="block text-base leading-snug font-medium">
                 <ToldSummary step={{ finding, ...place }} />
                 {place.clusters.length > 1 && !finding.summary.includes(names.get(finding.cluster) ?? "") && (
-                  <span className="font-normal text-muted"> (in {names.get(finding.cluster)})</span>
+                  <span className="font-normal text-muted"> In {names.get(finding.cluster)}.</span>
                 )}
               </span>
               <span className="mt-0.5 line-clamp-2 text-muted sm:line-clamp-1">

@@ -30,7 +30,7 @@ function Verdict({ report }: { report: Report }): ReactNode {
     report.clusters.some((each) => each.passed.length > 0);
   const { icon: Icon, colours } = TONES[report.findings[0]?.severity ?? (whole ? "ok" : "unknown")];
   return (
-    <h2 className="flex grow items-center gap-2 text-base font-semibold">
+    <h2 className="flex grow basis-80 items-center gap-2 text-base font-semibold">
       <span className={`rounded-md p-1.5 ${colours}`}>
         <Icon aria-hidden className="size-5" />
       </span>

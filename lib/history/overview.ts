@@ -12,6 +12,7 @@ const sum = (rows: { count: number }[]): number => rows.reduce((total, row) => t
 export async function loadOverview(db: Database, scope: string): Promise<FleetOverview> {
   const { spread, sources, checks } = await tallyFleet(db, scope);
   const { isSourceStale } = await loadStaleness(db, scope);
+  const time = await timeOfFleet(db, scope);
   const capturedAt =
     sources
       .map(({ newest }) => newest)
@@ -24,7 +25,7 @@ export async function loadOverview(db: Database, scope: string): Promise<FleetOv
       URGENCIES.map((urgency, index) => [urgency, sum(spread.filter((row) => row.urgency === index))]),
     ) as FleetOverview["urgencies"],
     acknowledged: await countAcknowledged(db, scope),
-    oldWithFindings: await countOldWithFindings(db, scope, await timeOfFleet(db, scope)),
+    oldWithFindings: await countOldWithFindings(db, scope, time),
     versions: [...byVersion].flatMap(([version, rows]) =>
       version === null
         ? []
@@ -39,6 +40,6 @@ export async function loadOverview(db: Database, scope: string): Promise<FleetOv
       .filter(({ live }) => live === 1)
       .map((row) => ({ name: row.source, clusters: row.count, stale: isSourceStale(row) })),
     capturedAt,
-    trend: trendOf(await loadSpans(db, scope), capturedAt),
+    trend: trendOf(await loadSpans(db, scope, time), capturedAt),
   };
 }

@@ -31,7 +31,7 @@ table { border-collapse: collapse; width: 100%; margin: .6rem 0 }
 th, td { border-top: 1px solid var(--line); padding: .3rem .8rem .3rem 0; text-align: left; vertical-align: top }
 th, small { color: var(--muted); font-weight: normal } th[scope=row] { width: 28% } summary { cursor: pointer; margin: .4rem 0 }
 .wide { overflow-x: auto } .wide th, .wide code { white-space: nowrap } details details { margin-left: 1rem }
-@media (max-width: 40rem) { th[scope=row], th[scope=row] + td { display: block; width: auto } th[scope=row] + td { border: 0; padding-top: 0 } }
+@media (max-width: 40rem) { h1 { font-size: 1.3rem } th[scope=row], th[scope=row] + td { display: block; width: auto } th[scope=row] + td { border: 0; padding-top: 0 } }
 code, pre { font: 12.5px/1.5 ui-monospace, Menlo, Consolas, monospace; white-space: pre-wrap }
 pre { background: var(--sunken); border-radius: 6px; padding: .5rem .7rem; margin: .4rem 0 }
 .critical { color: var(--critical) } .warning { color: var(--warning) } .info { color: var(--info) } .note { white-space: pre-line }`;

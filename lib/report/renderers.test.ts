@@ -165,6 +165,7 @@ describe("one cause in many clusters", () => {
       ),
     ).toEqual([2, 2, 2]);
     for (const name of names) for (const each of [text, markdown, shown]) expect(each).toContain(name);
+    expect(shown.match(/<summary>What to do, and the proof/g)).toHaveLength(2);
     expect(page).toContain("<summary>Each of 14 clusters</summary>");
   });
 

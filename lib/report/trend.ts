@@ -15,14 +15,21 @@ export interface Span {
   outcome?: Ending | null;
   /** For those that were out of sight from `until`: when their outcome became known. */
   settledAt?: string | null;
+  /** Open in an old upload, in a fleet that is pulled. */
+  old?: 0 | 1;
   count: number;
 }
 
-/** Ends at `end`, with the shortest steps that reach back to the first finding. */
+/**
+ * Ends at `end`, with the shortest steps that reach back to the first finding. One of an old upload or a retired
+ * cluster does not count for that, or months of pulls would be squeezed into a few bars.
+ */
 export function trendOf(spans: Span[], end: string | null): FleetOverview["trend"] {
   if (end === null) return { stepHours: 1, steps: [] };
   const last = Date.parse(end);
-  const first = spans.reduce((earliest, { since }) => Math.min(earliest, Date.parse(since)), last);
+  const first = spans
+    .filter(({ old, outcome }) => !old && outcome !== "retired")
+    .reduce((earliest, { since }) => Math.min(earliest, Date.parse(since)), last);
   const stepHours =
     STEP_HOURS.find((hours) => last - first < (STEPS - 1) * hours * HOUR) ?? LONGEST_STEP_HOURS;
   const length = stepHours * HOUR;

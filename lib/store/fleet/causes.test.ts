@@ -40,8 +40,8 @@ onBothStores((newStore) => {
     const failing = (names, fails) => [...names].map((name) => cluster(name, { fails }));
     await arrive(db, "upload", reportOf(day(1), failing("ab", { [HASH]: "critical", [SKEW]: "critical" })));
     expect((await loadOverview(db, "latest")).oldWithFindings).toBe(0);
-    await arrive(db, "pull", reportOf(day(2), failing("z", { [SKEW]: "warning" })));
-    expect((await loadOverview(db, "latest")).oldWithFindings).toBe(2);
+    await arrive(db, "pull", reportOf(day(20), failing("z", { [SKEW]: "warning" })));
+    expect(await loadOverview(db, "latest")).toMatchObject({ oldWithFindings: 2, trend: { stepHours: 1 } });
 
     const causes = [
       { causeId: SKEW, severity: "warning", clusters: 3, oldClusters: 2 },
@@ -50,7 +50,7 @@ onBothStores((newStore) => {
     const { items } = await listCauseRows(db, "latest", { minClusters: 1, offset: 0, limit: 10 });
     expect(items).toMatchObject(causes);
     expect(items[0].examples.map(({ name }) => name)).toEqual(["z", "a", "b"]);
-    const { findings } = await loadChanges(db, { from: day(3), to: new Date().toISOString() }, 10);
+    const { findings } = await loadChanges(db, { from: day(21), to: new Date().toISOString() }, 10);
     expect(findings.ageing.causes.items).toMatchObject(causes);
   });
 });

@@ -125,14 +125,15 @@ export async function tallyFleet(db: Database, scope: string): Promise<Tallies> 
 }
 
 /** How long each finding, open or past, has lasted. */
-export async function loadSpans(db: Database, scope: string): Promise<Span[]> {
+export async function loadSpans(db: Database, scope: string, time: string): Promise<Span[]> {
+  const isOld = sql<0 | 1>`case when cluster_key in ${oldBesidePulls(db, scope, time)} then 1 else 0 end`;
   const open = await db
     .selectFrom("fleet_findings")
-    .select(["severity", "since", count])
+    .select(["severity", "since", isOld.as("old"), count])
     .where("scope", "=", scope)
     .where("since", "is not", null)
     .$narrowType<{ since: string }>()
-    .groupBy(["severity", "since"])
+    .groupBy(["severity", "since", "old"])
     .execute();
   const past = await db
     .selectFrom("past_findings")

@@ -53,7 +53,7 @@ onBothStores((newStore) => {
     listClusters(db, "latest", { sort: "findings", order: "asc", offset: 0, limit: 9, ...query });
 
   test.each([
-    [{}, ["acmeshop", "bank", "edge", ODD, "mgmt"]],
+    [{}, ["acmeshop", "bank", "edge", "mgmt", ODD]],
     [{ sort: "version" }, ["edge", "acmeshop", "bank", "mgmt", ODD]],
     [{ sort: "version", order: "desc" }, ["mgmt", "bank", "acmeshop", "edge", ODD]],
     [{ minVersion: "4.17.10" }, ["bank", "mgmt"]],
@@ -79,9 +79,10 @@ onBothStores((newStore) => {
         { operator: "v0.1.54", oldestPool: "4.16.9", availabilityPolicy: "SingleReplica", stale: false },
       ],
     });
-    expect((await list({ offset: 2, limit: 2 })).items).toMatchObject([
+    expect((await list({ offset: 2, limit: 3 })).items).toMatchObject([
       { name: "edge", stale: true },
-      { name: ODD, stale: false },
+      { name: "mgmt", stale: false },
+      { name: ODD, stale: false, old: true },
     ]);
   });
 

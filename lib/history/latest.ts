@@ -1,7 +1,6 @@
 // Keeps the fleet's rows in step as snapshots come and go. All of it runs inside the caller's transaction.
 import { groupBy } from "@/lib/cluster/group-by";
-import { type FindingSummary, statusIn } from "@/lib/report/cluster-state";
-import { causeIdOf } from "@/lib/report/groups";
+import { statusIn } from "@/lib/report/cluster-state";
 import { listFormerKeysIn, moveToFormer } from "@/lib/store/fleet/former";
 import { deleteLatestRows, insertLatestRows, loadShown, type Shown } from "@/lib/store/fleet/latest-rows";
 import { deleteRanks } from "@/lib/store/fleet/screen-ranks";
@@ -16,6 +15,7 @@ import {
 import { unpackReport } from "@/lib/store/packing";
 import { findSnapshot, loadReport } from "@/lib/store/snapshots";
 import type { Database } from "@/lib/store/tables";
+import { findingRow } from "./finding-row";
 import { chooseLatest } from "./latest-sightings";
 import { recordArrival, recordRemoval, recordRestatement } from "./record";
 import { forgetUnsighted, putBack, settleFleet } from "./set-aside";
@@ -70,29 +70,6 @@ function columnsFrom(
   return {
     since: findings.flatMap(({ since }) => since ?? []).sort()[0] ?? null,
     urgency: urgencyWith(findings, urgency),
-  };
-}
-
-function findingRow(
-  key: string,
-  finding: FindingSummary,
-  position: number,
-  since: string | null,
-): FleetFindingsTable {
-  const { id, check, severity, summary } = finding;
-  return {
-    scope: LATEST,
-    cluster_key: key,
-    finding_id: id,
-    position,
-    check_id: check,
-    cause_id: causeIdOf(finding),
-    confidence: finding.confidence,
-    subjects: finding.atFault,
-    severity,
-    summary,
-    since,
-    unchecked: 0,
   };
 }
 

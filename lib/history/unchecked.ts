@@ -4,13 +4,13 @@ import { SEVERITIES } from "@/lib/cluster/check";
 import { groupBy } from "@/lib/cluster/group-by";
 import { type FindingSummary, statusIn } from "@/lib/report/cluster-state";
 import { URGENCIES } from "@/lib/report/fleet";
-import { causeIdOf } from "@/lib/report/groups";
 import type { ReportCluster } from "@/lib/report/report";
 import type { Shown } from "@/lib/store/fleet/latest-rows";
 import { loadHistories, type Sighting } from "@/lib/store/fleet/sightings";
-import { type FleetFindingsTable, LATEST, type SightedState } from "@/lib/store/fleet/tables";
+import type { FleetFindingsTable, SightedState } from "@/lib/store/fleet/tables";
 import { listSources } from "@/lib/store/sources";
 import type { Database } from "@/lib/store/tables";
+import { findingRow } from "./finding-row";
 import { sinceOf } from "./sightings";
 
 type Present = Sighting & { state: SightedState };
@@ -112,17 +112,7 @@ function replay(newestFirst: Sighting[], next: Present, guestIsSource: boolean):
 function rowOf(key: string, finding: Carried, position: number): FleetFindingsTable {
   const { id, check, severity, summary, since, lastSeenIn, ...rest } = finding;
   return {
-    scope: LATEST,
-    cluster_key: key,
-    finding_id: id,
-    position,
-    check_id: check,
-    cause_id: causeIdOf(finding),
-    confidence: finding.confidence,
-    subjects: finding.atFault,
-    severity,
-    summary,
-    since,
+    ...findingRow(key, finding, position, since),
     unchecked: 1,
     last_seen_in: lastSeenIn,
     carried: JSON.stringify(rest),

@@ -58,7 +58,7 @@ export async function pullAll(options: LiveOptions): Promise<{ captures: Capture
   });
   for (const { path, message } of [...failures, ...gaps]) console.error(printable(`${path}: ${message}`));
   if (captures.length === 0) throw new Error("No cluster could be pulled.");
-  if (failures.length === 0) return { captures, complete: gaps.length === 0 };
+  if (failures.length === 0) return { captures, complete: true };
   return {
     captures: [...captures, captureOf("clusters that could not be pulled", [], failures)],
     complete: false,

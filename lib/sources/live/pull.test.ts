@@ -183,7 +183,7 @@ describe("a struggling server", () => {
     expect([capture.warnings, nodeNames(capture).length]).toEqual([[], 15]);
   });
 
-  test("leaves a one-off pull incomplete if it fails on a kind, but not if it forbids one", async () => {
+  test("is named by a one-off pull if it fails on a kind, but not if it forbids one", async () => {
     api.intercept = ({ url }, response) =>
       /mgmt-0[12].*\/nodepools/.test(url) &&
       refuse(response, url.includes("mgmt-01") ? 500 : 403, "", AT_ONCE);

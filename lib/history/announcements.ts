@@ -8,6 +8,7 @@ import {
   type PulledCluster,
 } from "@/lib/store/announcements";
 import { loadMarks } from "@/lib/store/fleet/acknowledged";
+import { listOpenFindings } from "@/lib/store/fleet/open-findings";
 import { LATEST } from "@/lib/store/fleet/tables";
 import type { Database } from "@/lib/store/tables";
 
@@ -33,6 +34,18 @@ export async function forgetCleared(db: Database, clusters: PulledCluster[]): Pr
   );
 }
 
+/** What a partial pull finds beside an unchecked critical finding of the same check is likely that fault under another id. */
+async function withoutDoubles(db: Database, findings: CriticalFinding[]): Promise<CriticalFinding[]> {
+  const keys = findings.flatMap(({ isPartial, clusterKey }) => (isPartial ? clusterKey : []));
+  const open = await listOpenFindings(db, [...new Set(keys)]);
+  const known = new Set(
+    open
+      .filter(({ unchecked, severity }) => unchecked && severity === "critical")
+      .map((row) => `${row.check_id} ${row.cluster_key}`),
+  );
+  return findings.filter(({ check, clusterKey }) => !known.has(`${check} ${clusterKey}`));
+}
+
 /** A pull's critical findings, without the acknowledged ones. Those are forgotten, so that they are news when they return. */
 export async function findingsToAnnounce(
   db: Database,
@@ -46,7 +59,7 @@ export async function findingsToAnnounce(
   const ids = critical.map(({ id }) => id);
   const [marks, earlier] = [await loadMarks(db, LATEST, ids), await lastAcknowledgements(db, ids)];
   await deleteAnnouncements(db, [...marks.keys()]);
-  return critical
+  return (await withoutDoubles(db, critical))
     .filter(({ id }) => !marks.has(id))
     .map((finding) => ({ ...finding, returned: earlier.get(finding.id)?.why }));
 }

@@ -1,9 +1,11 @@
 import { expect, test } from "vitest";
+import { pulledClusters } from "@/lib/store/announcements";
 import { partWithFinding } from "@/lib/store/fleet/clusters";
 import { changeFleet } from "@/lib/store/fleet/lock";
 import { deleteSource, registerSources } from "@/lib/store/sources";
 import { arrive, cluster, day, HASH, hosted, management, reportOf, SKEW } from "@/test/fleet-builders";
 import { onBothStores } from "@/test/stores";
+import { findingsToAnnounce } from "./announcements";
 import { findCluster } from "./clusters";
 import { restateFleet } from "./latest";
 import { deleteSnapshot, expireSnapshot, shareFleet } from "./snapshots";
@@ -81,17 +83,20 @@ onBothStores((newStore) => {
     expect((await shown(db)).findings).toMatchObject([{ severity: "critical", unchecked: true }]);
   });
 
-  test("a fault that went by another id while a kind failed is not fixed when the kind returns", async () => {
+  test("a fault that went by another id while a kind failed is no news, nor fixed when the kind returns", async () => {
     const { db } = await newStore();
     const outcomes = () => db.selectFrom("past_findings").select("outcome").where("finding_id", "=", "other");
     await pull(db, 1, cluster("a", critical));
     const partial = reportOf(day(2), [lacking("Node", critical)]);
     partial.findings[0].id = "other";
-    await arrive(db, "pull", partial);
+    const id = await arrive(db, "pull", partial);
+    expect(await findingsToAnnounce(db, await pulledClusters(db, id))).toEqual([]);
     await pull(db, 3, cluster("a", critical));
     expect(await outcomes().execute()).toEqual([{ outcome: "not-collected" }]);
     await pull(db, 4, cluster("a"));
     expect(await outcomes().execute()).toEqual([{ outcome: "fixed" }]);
+    const news = await pull(db, 5, lacking("Node", critical));
+    expect(await findingsToAnnounce(db, await pulledClusters(db, news))).toHaveLength(1);
   });
 
   test("a guest's findings outlast its silence, but not its source", async () => {

@@ -354,7 +354,10 @@ describe.skipIf(!programs)("pulling from a real API server", () => {
       ...options,
       method: "POST",
     });
-    const [response] = await once(review.setHeader("content-type", "application/json").end(Buffer.from("{}")), "response");
+    const [response] = await once(
+      review.setHeader("content-type", "application/json").end(Buffer.from("{}")),
+      "response",
+    );
     expect((await json(response)).status.userInfo).toEqual({
       username: "someone",
       uid: "7",

@@ -6,7 +6,7 @@ import { hostedCluster, nodePool, root } from "../test/builders";
 import { refuse, startFaultyApi } from "../test/faulty-api";
 import { writeKubeconfig } from "../test/kubeconfig";
 import { scratchDir, startServer } from "../test/server";
-import { demoSnapshot, expect, expectAccessible, test as shared } from "./fixtures";
+import { demoSnapshot, expect, expectAccessible, expectToFit, test as shared } from "./fixtures";
 
 /** The fleet shows all that its server has been given, so each test has a server of its own. */
 const test = shared.extend<{ own: Awaited<ReturnType<typeof startServer>> }>({
@@ -52,6 +52,7 @@ test("problems come first, and the table is paged, virtualised, searched, filter
   await expect(page.getByRole("heading", { name: "Findings in 2 of 132 clusters" })).toBeVisible();
   await expect(rows(page).first()).toContainText(/shop.*version-skew.*2025-03-01 12:00.*4\.18\.1.*4\.14\.1/);
   expect(await rows(page).count()).toBeLessThan(70);
+  await expectToFit(page);
   await expectAccessible(page);
   await page.mouse.wheel(0, 10_000);
   await expect(rows(page).last()).toContainText("ok-097");

@@ -77,7 +77,7 @@ export function CauseTable({ query: { sort, order, ...filters } }: { query: List
   const query = { ...filters, minClusters: 2, limit: MOST };
   const { total = 0, items = [] } =
     useApi(listCauses, { query }, { placeholderData: keepPreviousData }).data ?? {};
-  const checks = useApi(listChecks, {}, { staleTime: Infinity, enabled: total > 0 }).data;
+  const checks = useApi(listChecks, {}, { staleTime: Infinity }).data;
   if (total === 0) return null;
   const titleOf = (check: string): string => checks?.find(({ id }) => id === check)?.title ?? check;
   return (

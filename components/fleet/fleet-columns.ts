@@ -1,6 +1,7 @@
 // Only the rows near the screen are drawn, so the browser cannot size the columns. They are sized from the page's text.
 import type { FleetCluster, FleetQuery } from "@/lib/report/fleet";
 import { tagLabel } from "@/lib/report/tag-label";
+import { foremostFirst, policyLabel, supportLabel } from "./fleet-labels";
 
 export interface Column {
   label: string;
@@ -9,34 +10,64 @@ export interface Column {
   width: number;
 }
 
-const PADDING = 16;
-const BADGE = 66;
+const PADDING = 12;
+const GAP = 8;
+const ICON = 18;
 
-/** Enough for most text at the table's size. A longer one is cut, and whole in its tooltip. */
-const widthOf = (text: string | null | undefined, most: number): number =>
-  Math.min(text?.length ?? 0, most) * 7.9;
+let canvas: CanvasRenderingContext2D | null | undefined;
+
+/** In pixels, in the theme's font. Text of over `most` characters is cut, and whole in its tooltip. */
+function widthOf(text: string | null | undefined, { font = "sans", size = "sm", most = 48 } = {}): number {
+  canvas ??= document.createElement("canvas").getContext("2d");
+  if (!text || !canvas) return 0;
+  const theme = getComputedStyle(document.body);
+  canvas.font = `500 ${theme.getPropertyValue(`--text-${size}`)} ${theme.getPropertyValue(`--font-${font}`)}`;
+  // Some columns have tabular digits, which are all as wide as a zero.
+  return canvas.measureText(text.slice(0, most).replace(/1/g, "0")).width;
+}
+
+const badge = (text: string): number => widthOf(text, { size: "xs" }) + ICON + 12;
+const version = (text: string | null | undefined): number => widthOf(text, { font: "mono", most: 16 });
+
+function findingsWidth({ findings, departure, uncollectedNodes }: FleetCluster): number {
+  if (departure) return badge(departure.reason) + widthOf(" 0000-00-00 00:00");
+  const [worst, ...others] = foremostFirst(findings);
+  if (!worst) return badge(uncollectedNodes ? "none, 000 of 000 nodes collected" : "none, when last seen");
+  const more = others.length > 0 ? GAP + widthOf(`+${others.length}`, { size: "xs" }) : 0;
+  const marks = Number(Boolean(worst.unchecked)) + Number(others.some((each) => each.acknowledged));
+  const check = widthOf(worst.check, { font: "mono", size: "xs" });
+  return badge(worst.severity) + GAP + check + more + marks * (GAP + ICON);
+}
 
 /** The most needed first, since a narrow screen has to scroll to the last. */
 const COLUMNS: (Omit<Column, "width"> & { needs: (cluster: FleetCluster) => number })[] = [
   {
     label: "Cluster",
     sort: "name",
-    needs: ({ name, stale, old }) => widthOf(name, 48) + 8 + (stale || old ? BADGE : 0),
+    needs: ({ name, stale, old }) => widthOf(name) + (stale || old ? GAP + badge("stale") : 0),
   },
-  { label: "Findings", sort: "findings", needs: ({ findings }) => (findings.length > 0 ? 224 : 200) },
-  { label: "Since (UTC)", sort: "since", needs: ({ since }) => (since ? 120 : 0) },
-  { label: "Control plane", sort: "version", needs: (each) => widthOf(each.controlPlaneVersion, 12) },
-  { label: "Support", needs: ({ support }) => (support.until ? 140 : 60) },
-  { label: "Oldest pool", sort: "pool", needs: ({ oldestPool }) => widthOf(oldestPool, 12) },
-  { label: "Captured", sort: "captured", needs: () => 122 },
-  { label: "Source", needs: ({ source, live }) => widthOf(source, live ? 24 : 10) + (live ? 0 : 18) },
-  { label: "Operator", needs: (each) => widthOf(tagLabel(each) ?? each.operator, 16) },
-  { label: "Availability", needs: () => 0 },
+  { label: "Findings", sort: "findings", needs: findingsWidth },
+  { label: "Since (UTC)", sort: "since", needs: ({ since }) => widthOf(since && "0000-00-00 00:00") },
+  {
+    label: "Control plane",
+    sort: "version",
+    needs: (each) =>
+      version(each.controlPlaneVersion) + widthOf(" ") + widthOf(policyLabel(each), { size: "xs" }),
+  },
+  { label: "Support", needs: (each) => widthOf(supportLabel(each)) },
+  { label: "Oldest pool", sort: "pool", needs: ({ oldestPool }) => version(oldestPool) },
+  { label: "Captured", sort: "captured", needs: () => widthOf("under a minute ago") },
+  {
+    label: "Source",
+    needs: ({ source, live }) =>
+      live ? widthOf(source, { most: 24 }) : ICON + widthOf(source, { most: 10 }),
+  },
+  { label: "Operator", needs: (each) => version(tagLabel(each) ?? each.operator) },
 ];
 
 export function columnsFor(clusters: FleetCluster[]): Column[] {
   return COLUMNS.map(({ needs, ...column }) => {
-    const heading = column.label.length * 5.8 + (column.sort ? 12 : 0);
+    const heading = widthOf(column.label, { size: "xs" }) + (column.sort ? 12 : 0);
     return { ...column, width: Math.ceil(Math.max(heading, ...clusters.map(needs))) + PADDING };
   });
 }

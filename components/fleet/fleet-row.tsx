@@ -11,9 +11,10 @@ import { WHY_UNCHECKED } from "@/components/findings/marks";
 import { Badge } from "@/components/ui/badge";
 import { counted, duration, utc } from "@/lib/cluster/wording";
 import { SUPPORT_SOURCE, supportDates } from "@/lib/release/support";
-import { describeAcknowledged, splitAcknowledged } from "@/lib/report/acknowledgements";
+import { describeAcknowledged } from "@/lib/report/acknowledgements";
 import type { FleetCluster, OpenFinding } from "@/lib/report/fleet";
 import { tagLabel } from "@/lib/report/tag-label";
+import { foremostFirst, policyLabel, supportLabel } from "./fleet-labels";
 
 export const ROW_HEIGHT = 27;
 
@@ -36,8 +37,8 @@ function Findings({ cluster, href }: { cluster: FleetCluster; href: string }): R
         {withoutZone(cluster.departure.at)}
       </span>
     );
-  const { open, acknowledged } = splitAcknowledged(cluster.findings);
-  const [worst, ...others] = [...open, ...acknowledged];
+  const [worst, ...others] = foremostFirst(cluster.findings);
+  const acknowledged = others.filter((each) => each.acknowledged);
   if (!worst) {
     if (cluster.urgency === "clear")
       return cluster.stale || cluster.old ? (
@@ -101,20 +102,8 @@ function Captured({ time, now }: { time: string | null; now: number | null }): R
   );
 }
 
-const POLICIES = new Map<string | null, string>([
-  ["HighlyAvailable", "HA"],
-  ["SingleReplica", "single"],
-]);
-
-const PHASES = {
-  full: "full to",
-  maintenance: "maint. to",
-  extended: "EUS to",
-  ended: "ended",
-  unknown: "unknown",
-};
-
-function SupportCell({ cluster: { support, controlPlaneVersion } }: { cluster: FleetCluster }): ReactNode {
+function SupportCell({ cluster }: { cluster: FleetCluster }): ReactNode {
+  const { support, controlPlaneVersion } = cluster;
   const dates = supportDates(controlPlaneVersion).map(
     ({ phase, until }) => `${phase} support until ${until}`,
   );
@@ -123,7 +112,7 @@ function SupportCell({ cluster: { support, controlPlaneVersion } }: { cluster: F
       title={[...dates, `From endoflife.date, as of ${SUPPORT_SOURCE.date}`].join("\n")}
       className={`tabular-nums ${support.phase === "ended" ? "text-warning" : "text-muted"}`}
     >
-      {PHASES[support.phase]} {support.until}
+      {supportLabel(cluster)}
     </td>
   );
 }
@@ -149,39 +138,46 @@ export function FleetRow({
       : `/s/${snapshot}?${new URLSearchParams({ cluster: cluster.key })}`;
   const place = cluster.namespace ?? cluster.role;
   return (
-    <tr aria-rowindex={rowIndex} style={{ height: ROW_HEIGHT }} className="*:truncate *:px-2 *:py-0">
+    <tr aria-rowindex={rowIndex} style={{ height: ROW_HEIGHT }} className="*:truncate *:px-1.5 *:py-0">
       <td title={`${cluster.name} · ${place}`} className="text-muted">
-        <span className="flex items-center gap-2">
-          <Link
-            prefetch={false}
-            data-row={cluster.findings.length === 0 || undefined}
-            href={href}
-            className="link min-w-0 truncate font-medium"
-          >
-            {cluster.name}
-          </Link>
-          {cluster.old && (
-            <Badge tone="unknown" icon={History}>
-              old
-            </Badge>
-          )}
-          {cluster.stale && (
-            <Badge tone="warning" icon={CloudOff}>
-              stale
-            </Badge>
-          )}
-          <span className="min-w-0 flex-1 truncate">{place}</span>
+        {/* Where the place does not fit whole, it wraps out of sight. */}
+        <span className="flex h-6 flex-wrap items-center gap-x-2 overflow-hidden leading-6">
+          <span className="flex max-w-full items-center gap-2">
+            <Link
+              prefetch={false}
+              data-row={cluster.findings.length === 0 || undefined}
+              href={href}
+              className="link min-w-0 truncate font-medium"
+            >
+              {cluster.name}
+            </Link>
+            {cluster.old && (
+              <Badge tone="unknown" icon={History}>
+                old
+              </Badge>
+            )}
+            {cluster.stale && (
+              <Badge tone="warning" icon={CloudOff}>
+                stale
+              </Badge>
+            )}
+          </span>
+          <span className="max-w-full truncate">{place}</span>
         </span>
       </td>
       <td title={partOfNodes(cluster)}>
         <Findings cluster={cluster} href={href} />
       </td>
       <td className="tabular-nums">{cluster.since ? withoutZone(cluster.since) : NONE}</td>
-      <td className="font-mono" title={cluster.controlPlaneVersion ?? undefined}>
-        {cluster.controlPlaneVersion ?? NONE}
+      <td title={[cluster.controlPlaneVersion, cluster.availabilityPolicy].filter(Boolean).join(" · ")}>
+        <span className="font-mono">{cluster.controlPlaneVersion ?? NONE}</span>{" "}
+        <span className="text-xs text-muted">{policyLabel(cluster)}</span>
       </td>
       <SupportCell cluster={cluster} />
-      <td className={`font-mono ${cluster.oldestPool === cluster.controlPlaneVersion ? "text-muted" : ""}`}>
+      <td
+        title={cluster.oldestPool ?? undefined}
+        className={`font-mono ${cluster.oldestPool === cluster.controlPlaneVersion ? "text-muted" : ""}`}
+      >
         {cluster.oldestPool ?? NONE}
       </td>
       <td className="text-muted tabular-nums">
@@ -195,9 +191,6 @@ export function FleetRow({
       </td>
       <td className="font-mono" title={operatorTitle(cluster)}>
         {tagLabel(cluster) ?? cluster.operator ?? NONE}
-      </td>
-      <td title={cluster.availabilityPolicy ?? undefined}>
-        {POLICIES.get(cluster.availabilityPolicy) ?? cluster.availabilityPolicy ?? NONE}
       </td>
     </tr>
   );

@@ -2,7 +2,7 @@
 
 import { useWindowVirtualizer } from "@tanstack/react-virtual";
 import { ArrowDown, ArrowUp } from "lucide-react";
-import type { ReactNode } from "react";
+import { type ReactNode, useMemo } from "react";
 import { QueryLink } from "@/components/ui/query-link";
 import { TableBox } from "@/components/ui/table";
 import type { FleetCluster } from "@/lib/report/fleet";
@@ -41,7 +41,7 @@ export function FleetTable({ clusters, now }: { clusters: FleetCluster[]; now: n
   const [first, last] = [drawn[0]?.index ?? 0, drawn.at(-1)?.index ?? 0];
   const spacer = (rows: number): ReactNode =>
     rows > 0 && <tr aria-hidden style={{ height: rows * ROW_HEIGHT }} />;
-  const columns = columnsFor(clusters);
+  const columns = useMemo(() => columnsFor(clusters), [clusters]);
   const minWidth = columns.reduce((sum, { width }) => sum + width, 0);
   return (
     <TableBox className="panel">
@@ -52,7 +52,7 @@ export function FleetTable({ clusters, now }: { clusters: FleetCluster[]; now: n
         className="data-table table-fixed whitespace-nowrap"
       >
         <thead>
-          <tr className="*:px-2">
+          <tr className="*:px-1.5">
             {/* The names get whatever room is left. */}
             {columns.map(({ width, ...column }, index) => (
               <Heading key={column.label} {...column} width={index > 0 ? width : undefined} />

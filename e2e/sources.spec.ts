@@ -95,6 +95,13 @@ test.describe("with live clusters", () => {
       const marked = page.getByText("stale", { exact: true }).locator("xpath=..");
       await expect(marked.filter({ hasText: "tenant-0001" }).first()).toBeVisible();
       await expect(marked.filter({ hasText: "tenant-0002" })).toHaveCount(0);
+      if (path.includes("?")) continue;
+      const download = page.waitForEvent("download");
+      await page.getByRole("button", { name: `Download ${path} as CSV` }).click();
+      const csv = readFileSync(await (await download).path(), "utf8");
+      expect(csv).toMatch(/^.*,stale\r?\n/);
+      expect(csv).toMatch(/^tenant-0001,.*,true\r?$/m);
+      expect(csv).not.toMatch(/^tenant-0002,.*,true\r?$/m);
     }
   });
 

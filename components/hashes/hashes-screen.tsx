@@ -193,7 +193,7 @@ export function HashesScreen(): ReactNode {
     <ScreenFrame
       screen="hashes"
       empty="Add a must-gather or MachineConfigPools for rendered configs, and a hypershift dump or HostedClusters for the hashes of hosted clusters."
-      csv={(items) => (items.some(isHosted) ? csvRows(items.filter(isHosted)) : configRows(items))}
+      csv={(items, all) => (all.some(isHosted) ? csvRows(items.filter(isHosted)) : configRows(items))}
       toolbar={
         <Link href={`/preflight?${new URLSearchParams({ snapshot })}`} className={buttonClass()}>
           <FlaskConical aria-hidden className="size-4" />

@@ -12,6 +12,7 @@ import { Pager, usePage } from "@/components/ui/pager";
 import { EmptyState, Loaded } from "@/components/ui/states";
 import { call, everyItem } from "@/lib/api/client";
 import { getView } from "@/lib/api/endpoints/snapshots";
+import { getFreshness } from "@/lib/api/endpoints/sources";
 import { useApi } from "@/lib/api/hooks";
 import type { Screen } from "@/lib/cluster/check";
 import type { Cell } from "@/lib/report/csv";
@@ -33,8 +34,8 @@ interface Props<S extends Screen> {
   empty: string;
   /** More controls or a legend, beside the filter. */
   toolbar?: ReactNode;
-  /** The CSV's rows, header first. It gets the clusters of every page. */
-  csv?: (items: ViewItem<S>[]) => Cell[][];
+  /** The CSV's header, and the rows of these clusters. `all` is the clusters of every page. */
+  csv?: (items: ViewItem<S>[], all: ViewItem<S>[]) => Cell[][];
   /** Draws how many clusters are in each state, on a screen that counts them. */
   states?: (counts: Record<string, number>) => ReactNode;
   /** Pages by pool, in this order. */
@@ -73,6 +74,18 @@ export function ScreenFrame<S extends Screen>({
   const allItems = (): Promise<ViewItem[]> =>
     everyItem(100, (page) => call(getView, { params, query: { ...filters, ...page } }));
 
+  async function csvOfEveryPage(rowsOf: NonNullable<typeof csv>): Promise<Cell[][]> {
+    const all = (await allItems()) as ViewItem<S>[];
+    const stale = new Set((await call(getFreshness, { query: { snapshot: params.id } })).staleClusters);
+    const [header = []] = rowsOf([], all);
+    const rows = all.flatMap((item) =>
+      rowsOf([item], all)
+        .slice(1)
+        .map((row) => [...header.map((_, index) => row[index]), stale.has(item.cluster.key)]),
+    );
+    return [[...header, "stale"], ...rows];
+  }
+
   return (
     <div className="space-y-3">
       <WithFreshness snapshot={params.id}>
@@ -82,7 +95,7 @@ export function ScreenFrame<S extends Screen>({
           <ClusterFilter clusters={page.data?.clusters ?? []} />
           <div className="flex grow flex-wrap items-center gap-2">{toolbar}</div>
           {csv && !instead && Boolean(page.data?.total) && (
-            <CsvButton name={screen} rows={async () => csv((await allItems()) as ViewItem<S>[])} />
+            <CsvButton name={screen} rows={() => csvOfEveryPage(csv)} />
           )}
         </div>
         {instead || (
@@ -108,7 +121,7 @@ export function ScreenFrame<S extends Screen>({
           </Loaded>
         )}
         {params.id === "latest" && page.data && <LatestFindingDrawer drawn={page.data.items} />}
-      </WithFreshness>{" "}
+      </WithFreshness>
     </div>
   );
 }

@@ -3,7 +3,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { SCREEN_LABELS, SCREENS } from "@/lib/cluster/check";
 import { ratio, report } from "../shared/results";
 import type { PulledFleet } from "./pulled-fleet";
-import { mediansOf, percentile, time, timesDuring } from "./requests";
+import { HEADLINE, mediansOf, percentile, time, timesDuring } from "./requests";
 
 /** How many sources each round pulls. The first pages of the tabs show their clusters. */
 const PULLED = 2;
@@ -11,15 +11,12 @@ const PULLED = 2;
 const viewOf = (screen: string): string => `/api/v1/snapshots/latest/views/${screen}?limit=20`;
 
 /** What a browser asks for, besides cached scripts. */
-const tabOf = (screen: string, query = ""): string[] => [
-  `/${screen}`,
-  "/api/v1/fleet",
-  viewOf(screen) + query,
-];
+const tabOf = (screen: string, query = ""): string[] => [`/${screen}`, ...HEADLINE, viewOf(screen) + query];
 
 const TABS: [name: string, paths: string[], limit?: number][] = [
   ...SCREENS.map((screen): [string, string[], number] => [SCREEN_LABELS[screen], tabOf(screen), 3]),
   ["Versions by kernel", tabOf("versions", "&sort=kernel")],
+  ["Changes", ["/changes", "/api/v1/fleet", "/api/v1/changes"], 3],
 ];
 
 /** `page` is the fleet's first. The fleet must have been pulled once, and no tab opened. */

@@ -4,11 +4,14 @@ import { objectsOf, planManagement } from "../stand-in/fleet";
 import type { PulledFleet } from "./pulled-fleet";
 
 const LIST = "/api/v1/fleet/clusters?limit=100";
+const CAUSES = "/api/v1/fleet/causes?minClusters=2&limit=100";
+/** Every tab of the fleet asks for these. */
+export const HEADLINE = ["/api/v1/fleet", "/api/v1/fleet/freshness"];
 
 /** What a browser asks for, besides cached scripts. The node is one that both fleets have. */
 export function requestsFor(node: string) {
   return {
-    "first fleet page": ["/", "/api/v1/fleet", LIST, "/api/v1/snapshots?limit=4"],
+    "first fleet page": ["/", ...HEADLINE, LIST, CAUSES, "/api/v1/snapshots?limit=4"],
     "its table alone": [LIST],
     "filter by severity": [`${LIST}&severity=critical`],
     "filter by version range": [`${LIST}&minVersion=4.18&maxVersion=4.19`],

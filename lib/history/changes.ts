@@ -11,13 +11,12 @@ import {
   readVersionsDuring,
 } from "@/lib/store/fleet/cluster-versions";
 import { listOpenFindings } from "@/lib/store/fleet/open-findings";
-import { listOrigins } from "@/lib/store/fleet/origins";
 import { type Ended, forgetPastFindings, listRunsDuring } from "@/lib/store/fleet/past-findings";
 import { LATEST } from "@/lib/store/fleet/tables";
 import { listOldBesidePulls } from "@/lib/store/fleet/upload-age";
 import type { Database } from "@/lib/store/tables";
 import { findingOf, isExplained } from "./endings";
-import { loadStaleness } from "./stale";
+import { listStale } from "./stale";
 
 /** Long enough to set a month beside the same one of the year before. */
 const KEEP_DAYS = 400;
@@ -104,7 +103,6 @@ export async function loadChanges(db: Database, period: Period, limit: number): 
   const versions = await tallyVersions(db, period, limit);
   const listing = { limit, titleOf, firstSeen: (key: string) => versions.firstSeen(key) };
   const openIds = new Set(open.map(({ id }) => id));
-  const { isStale } = await loadStaleness(db, LATEST);
   return {
     ...period,
     ...findingChanges([...open, ...past.filter(isExplained).map(runOf)], period, listing),
@@ -112,6 +110,6 @@ export async function loadChanges(db: Database, period: Period, limit: number): 
     ...(await coverageOf(db)),
     unexplained: past.filter((row) => !isExplained(row) && row.until <= to && !openIds.has(row.finding_id))
       .length,
-    stale: (await listOrigins(db, LATEST)).filter((row) => isStale(row) && row.seen_at < to).length,
+    stale: (await listStale(db, LATEST)).filter((row) => row.seen_at < to).length,
   };
 }

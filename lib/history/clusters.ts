@@ -12,12 +12,11 @@ import {
 import { readQuestion } from "@/lib/report/nodes/question";
 import { type CauseQuery, listCauseRows } from "@/lib/store/fleet/causes";
 import { listClusterRows, searchClusterRows, type StoredCluster } from "@/lib/store/fleet/clusters";
-import { filterOf, type Filters, timeOfFleet } from "@/lib/store/fleet/filters";
-import { countOrigins } from "@/lib/store/fleet/node-groups";
+import { type Filters, timeOfFleet } from "@/lib/store/fleet/filters";
 import { FORMER, LATEST } from "@/lib/store/fleet/tables";
 import type { Database } from "@/lib/store/tables";
 import { fillNodeGroups } from "./nodes";
-import { loadStaleness, type Staleness } from "./stale";
+import { listStale, loadStaleness, type Staleness } from "./stale";
 
 function fleetClusterOf(
   { row, findings }: StoredCluster,
@@ -51,8 +50,7 @@ async function prepare<Query extends FleetFilters>(
 ): Promise<Query & Filters> {
   if (query.versionOf || readQuestion(query.q).conditions.length > 0) await fillNodeGroups(db, scope);
   if (query.only !== "stale") return query;
-  const origins = await countOrigins(db, { scope, filter: await filterOf(db, scope, { kind: "live" }) });
-  const stale = origins.filter((await loadStaleness(db, scope)).isStale);
+  const stale = await listStale(db, scope);
   return { ...query, staleParts: [...new Set(stale.map((origin) => origin.snapshot_id))] };
 }
 

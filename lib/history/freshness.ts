@@ -1,9 +1,8 @@
 // What a fleet's pages must say of data that is old, or was never there.
-import { listOrigins } from "@/lib/store/fleet/origins";
 import { LATEST } from "@/lib/store/fleet/tables";
-import { listSources } from "@/lib/store/sources";
+import { listSources, type Source } from "@/lib/store/sources";
 import type { Database } from "@/lib/store/tables";
-import { loadStaleness } from "./stale";
+import { listStale } from "./stale";
 
 export interface Freshness {
   /** Keys. */
@@ -15,20 +14,18 @@ export interface Freshness {
   neverPulled: string[];
 }
 
-export async function listNeverPulled(db: Database): Promise<string[]> {
-  const sources = await listSources(db);
+export function neverPulled(sources: Source[]): string[] {
   return sources.filter(({ configured, lastSuccess }) => configured && !lastSuccess).map(({ name }) => name);
 }
 
 /** A frozen fleet answers as of the time when it was frozen. A snapshot that is no fleet has nothing to say. */
 export async function loadFreshness(db: Database, scope: string): Promise<Freshness> {
-  const { isStale } = await loadStaleness(db, scope);
-  const stale = (await listOrigins(db, scope)).filter(isStale);
+  const stale = await listStale(db, scope);
   const sources = scope === LATEST ? await listSources(db) : [];
   return {
     staleClusters: stale.map((row) => row.cluster_key),
     staleSources: [...new Set(stale.map((row) => row.source))].sort(),
     staleGuests: sources.filter((each) => each.configured && each.host && each.stale).map(({ name }) => name),
-    neverPulled: scope === LATEST ? await listNeverPulled(db) : [],
+    neverPulled: neverPulled(sources),
   };
 }

@@ -8,8 +8,9 @@ import { dropSightings } from "@/lib/store/fleet/sightings";
 import { LATEST } from "@/lib/store/fleet/tables";
 import type { PackedReport } from "@/lib/store/packing";
 import { emptySnapshot, findUnusedPull, insertSnapshot, markReady } from "@/lib/store/snapshots";
+import { listSources } from "@/lib/store/sources";
 import type { Database } from "@/lib/store/tables";
-import { listNeverPulled } from "./freshness";
+import { neverPulled } from "./freshness";
 import { addToFleet, removeFromFleet } from "./latest";
 import { loadStaleness } from "./stale";
 import type { ClusterSummary } from "./summaries";
@@ -34,7 +35,7 @@ export function saveReport(db: Database, id: string, report: FirstReport): Promi
 export function shareFleet(db: Database, guard?: (transaction: Database) => Promise<void>): Promise<string> {
   return changeFleet(db, async (transaction) => {
     await guard?.(transaction);
-    const missing = await listNeverPulled(transaction);
+    const missing = neverPulled(await listSources(transaction));
     const id = await insertSnapshot(transaction, {
       kind: "shared",
       source: "shared from the fleet",

@@ -1,3 +1,4 @@
+import { listOrigins, type OriginRow } from "@/lib/store/fleet/origins";
 import { type FleetClustersTable, LATEST } from "@/lib/store/fleet/tables";
 import { listFreshPulls } from "@/lib/store/sources";
 import type { Database } from "@/lib/store/tables";
@@ -24,4 +25,11 @@ export async function loadStaleness(db: Database, scope: string): Promise<Stalen
       return !last || (snapshot_id !== last.snapshot_id && seen_at < (last.captured_at ?? ""));
     },
   };
+}
+
+/** Open pages ask this often, so the rows of fresh pulls, which are nearly all, are not read. */
+export async function listStale(db: Database, scope: string): Promise<OriginRow[]> {
+  const fresh = scope === LATEST ? (await listFreshPulls(db)).flatMap((pull) => pull.snapshot_id ?? []) : [];
+  const { isStale } = await loadStaleness(db, scope);
+  return (await listOrigins(db, scope, fresh)).filter(isStale);
 }

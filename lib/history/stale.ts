@@ -6,6 +6,8 @@ import type { Database } from "@/lib/store/tables";
 type SourceRow = Pick<FleetClustersTable, "live" | "source" | "stale">;
 
 export interface Staleness {
+  /** No row from one of these snapshots is stale. */
+  freshSnapshots: string[];
   isSourceStale(row: SourceRow): boolean;
   isStale(row: SourceRow & Pick<FleetClustersTable, "snapshot_id" | "seen_at">): boolean;
 }
@@ -14,9 +16,10 @@ const wasStale = ({ stale }: SourceRow): boolean => stale === 1;
 
 /** Tells which rows may be out of date. A frozen fleet answers as of the time when it was frozen. */
 export async function loadStaleness(db: Database, scope: string): Promise<Staleness> {
-  if (scope !== LATEST) return { isSourceStale: wasStale, isStale: wasStale };
+  if (scope !== LATEST) return { freshSnapshots: [], isSourceStale: wasStale, isStale: wasStale };
   const lastPulls = new Map((await listFreshPulls(db)).map((pull) => [pull.name, pull]));
   return {
+    freshSnapshots: [...lastPulls.values()].flatMap((pull) => pull.snapshot_id ?? []),
     isSourceStale: ({ live, source }) => live === 1 && !lastPulls.has(source),
     isStale({ live, source, snapshot_id, seen_at }) {
       if (live === 0) return false;
@@ -29,7 +32,6 @@ export async function loadStaleness(db: Database, scope: string): Promise<Stalen
 
 /** Open pages ask this often, so the rows of fresh pulls, which are nearly all, are not read. */
 export async function listStale(db: Database, scope: string): Promise<OriginRow[]> {
-  const fresh = scope === LATEST ? (await listFreshPulls(db)).flatMap((pull) => pull.snapshot_id ?? []) : [];
-  const { isStale } = await loadStaleness(db, scope);
-  return (await listOrigins(db, scope, fresh)).filter(isStale);
+  const { freshSnapshots, isStale } = await loadStaleness(db, scope);
+  return (await listOrigins(db, scope, freshSnapshots)).filter(isStale);
 }

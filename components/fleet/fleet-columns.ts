@@ -14,16 +14,23 @@ const PADDING = 12;
 const GAP = 8;
 const ICON = 18;
 
-let canvas: CanvasRenderingContext2D | null | undefined;
+const rulers = new Map<string, CanvasRenderingContext2D | null>();
+
+function rulerFor(font: string, size: string): CanvasRenderingContext2D | null {
+  const theme = getComputedStyle(document.body);
+  const ruler = document.createElement("canvas").getContext("2d");
+  if (ruler)
+    ruler.font = `500 ${theme.getPropertyValue(`--text-${size}`)} ${theme.getPropertyValue(`--font-${font}`)}`;
+  return ruler;
+}
 
 /** In pixels, in the theme's font. Text of over `most` characters is cut, and whole in its tooltip. */
 function widthOf(text: string | null | undefined, { font = "sans", size = "sm", most = 48 } = {}): number {
-  canvas ??= document.createElement("canvas").getContext("2d");
-  if (!text || !canvas) return 0;
-  const theme = getComputedStyle(document.body);
-  canvas.font = `500 ${theme.getPropertyValue(`--text-${size}`)} ${theme.getPropertyValue(`--font-${font}`)}`;
+  if (!text) return 0;
+  const key = `${font} ${size}`;
+  if (!rulers.has(key)) rulers.set(key, rulerFor(font, size));
   // Some columns have tabular digits, which are all as wide as a zero.
-  return canvas.measureText(text.slice(0, most).replace(/1/g, "0")).width;
+  return rulers.get(key)?.measureText(text.slice(0, most).replace(/1/g, "0")).width ?? 0;
 }
 
 const badge = (text: string): number => widthOf(text, { size: "xs" }) + ICON + 12;

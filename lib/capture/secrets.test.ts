@@ -55,6 +55,7 @@ test.each([
   ["via http://bob:Zqsecret@proxy:1, refused Zqsecret", "via http://proxy:1, refused ***"],
   ["to=http%3A%2F%2Fbob%3AZq%40proxy%3A1", "to=http%3A%2F%2Fproxy%3A1"],
   ["http://left Zq@proxy:3128", "http://proxy:3128"],
+  ["curl -u bob:2024!Zq failed", "curl -u bob:*** failed"],
   ["curl -u bob:Zq -sS failed", "curl -u bob:*** -sS failed"],
   ["ran \"curl --proxy-user 'bob:Zq' -k\"", "ran \"curl --proxy-user 'bob:***' -k\""],
   ["podman run --user 1000:1000 --user=bob:Zq", "podman run --user 1000:1000 --user=bob:***"],

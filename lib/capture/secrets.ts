@@ -83,7 +83,7 @@ const SECRETS = [
   // Not "bearer token" or "Basic authentication".
   /\b((?:[Bb]earer|Basic) )(?![A-Za-z][a-z]*\b(?![~+/=_-]|\.\w))[\w~+/=.-]{8,}/g,
   // curl's options, where a port or a numeric group is no password.
-  /((?:^|\s)(?:-[uU] ?|--(?:proxy-)?user[ =])\\{0,8}["']?[^\s:"'\\]{1,256}:)(?!\d{1,5}\b)[^\s"'\\]+/g,
+  /((?:^|\s)(?:-[uU] ?|--(?:proxy-)?user[ =])\\{0,8}["']?[^\s:"'\\]{1,256}:)(?!\d{1,5}(?![^\s"'\\]))[^\s"'\\]+/g,
   /\b(sha256~)[\w-]{20,}/g,
   /()\beyJ[\w-]{8,}(?:\.[\w-]+){0,4}/g,
   new RegExp(String.raw`((?:${SECRET_NAME}|contents)${QUOTE}: ?${QUOTE})(?:[^"\\]|\\+[^"\\])+`, "gi"),
